@@ -1,0 +1,1 @@
+"""Turns the codex binary's schema bundle and help pages into the `codexkit_protocol` package."""
