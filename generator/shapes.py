@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from .bundle import Bundle, Schema, type_names
+from .bundle import Bundle, Schema
 
 # Keywords that say nothing about a value's Python type.
 _NOTES = {
@@ -62,14 +62,17 @@ def _absorb(merged: Schema, part: Schema) -> None:
             merged[key] = old | value | both
         elif key == "required":
             merged[key] = [*old, *value]
-        elif key == "type" and (shared := [t for t in type_names(part) if t in type_names(merged)]):
-            merged[key] = shared
-        elif key == "enum" and (shared := [member for member in old if member in value]):
+        elif key in ("type", "enum") and (shared := _common(old, value)):
             merged[key] = shared
         elif key == "additionalProperties" and isinstance(value, bool) and isinstance(old, bool):
             merged[key] = False
         else:
             raise Unsupported(f"an intersection whose parts disagree on `{key}`")
+
+
+def _common(first: Any, second: Any) -> list[Any]:
+    first, second = (own if isinstance(own, list) else [own] for own in (first, second))
+    return [member for member in first if member in second]
 
 
 def split_union(schema: Schema) -> tuple[Schema, list[Any], list[tuple[str, ...]]]:

@@ -3,6 +3,7 @@
 
 from typing import Final
 
+from ._config import config_arguments, merge_config
 from ._decoding import decoder, from_wire
 from ._secrets import is_secret, redact
 from ._wire import UNSET, Unset, to_wire, wire_object
@@ -14,9 +15,11 @@ __all__ = [
     "CODEX_VERSION",
     "UNSET",
     "Unset",
+    "config_arguments",
     "decoder",
     "from_wire",
     "is_secret",
+    "merge_config",
     "redact",
     "to_wire",
     "wire_object",

@@ -8,10 +8,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields
 from typing import Any, ClassVar, NamedTuple
 
+from ._config import checked_argument, config_overrides
 from ._secrets import redact
-from ._toml import config_overrides
-
-MAX_ARGUMENT_BYTES = 128 * 1024 - 1  # Linux's limit for one argument
 
 
 class Argument(NamedTuple):
@@ -47,7 +45,9 @@ class Command:
             argv += self.words[level : level + 1]
         if isinstance(self.extra_args, str):
             raise ValueError("extra_args must be a list of arguments, not one string")
-        argv += [_checked("extra_args", _text("extra_args", item)) for item in self.extra_args]
+        argv += [
+            checked_argument("extra_args", _text("extra_args", item)) for item in self.extra_args
+        ]
         positionals = [text for a in self.arguments if not a.flag for text in given[a.name]]
         return [*argv, "--", *positionals] if positionals else argv
 
@@ -74,7 +74,7 @@ class Command:
                 raise ValueError(f"{name} must be one of {', '.join(choices)}, not {text!r}")
             if kind == "files" and "," in text:
                 raise ValueError(f"codex splits {flag} at commas, so it cannot take {text!r}")
-        return [_checked(name, f"{flag}={text}" if flag else text) for text in values]
+        return [checked_argument(name, f"{flag}={text}" if flag else text) for text in values]
 
     def _check(self, given: set[str]) -> None:
         command = " ".join(("codex", *self.words))
@@ -109,15 +109,3 @@ def _text(name: str, value: Any) -> str:
     if isinstance(value, int | float) and not isinstance(value, bool):
         return str(value)
     raise ValueError(f"{name} cannot be a {type(value).__name__}")
-
-
-def _checked(name: str, text: str) -> str:
-    try:
-        size = len(text.encode())
-    except UnicodeEncodeError:
-        raise ValueError(f"{name} holds a lone surrogate, which is not text") from None
-    if "\0" in text:
-        raise ValueError(f"{name} holds a NUL character, which a command line cannot carry")
-    if size > MAX_ARGUMENT_BYTES:
-        raise ValueError(f"{name} has {size} bytes; one argument can have {MAX_ARGUMENT_BYTES}")
-    return text

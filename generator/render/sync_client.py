@@ -15,9 +15,7 @@ SOURCE = "src/codexkit/_async"
 _RENAMED = {
     "aio": "threaded",
     "async_rpc": "rpc",
-    "aclosing": "closing",
     "anext": "next",
-    "asynccontextmanager": "contextmanager",
 }
 
 

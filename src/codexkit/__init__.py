@@ -1,0 +1,107 @@
+"""A fast, typed SDK for OpenAI's Codex CLI. Each name loads on first use."""
+
+from typing import TYPE_CHECKING
+
+from ._version import __version__ as __version__
+
+if TYPE_CHECKING:
+    from ._async.account import AsyncLogin as AsyncLogin
+    from ._async.cli import AsyncCodexCli as AsyncCodexCli
+    from ._async.client import AsyncCodex as AsyncCodex
+    from ._async.exec import AsyncCodexExec as AsyncCodexExec, AsyncExecThread as AsyncExecThread
+    from ._async.notifications import AsyncNotifications as AsyncNotifications
+    from ._async.thread import AsyncThread as AsyncThread
+    from ._async.turn import AsyncExecTurn as AsyncExecTurn, AsyncTurn as AsyncTurn
+    from ._retry import retry_on_overload as retry_on_overload
+    from ._sync.account import Login as Login
+    from ._sync.cli import CodexCli as CodexCli
+    from ._sync.client import Codex as Codex
+    from ._sync.exec import CodexExec as CodexExec, ExecThread as ExecThread
+    from ._sync.notifications import Notifications as Notifications
+    from ._sync.thread import Thread as Thread
+    from ._sync.turn import ExecTurn as ExecTurn, Turn as Turn
+    from .approvals import ApprovalRequest as ApprovalRequest
+    from .cli_results import (
+        CatalogModel as CatalogModel,
+        CommandResult as CommandResult,
+        DoctorCheck as DoctorCheck,
+        DoctorReport as DoctorReport,
+        Feature as Feature,
+        LoginStatus as LoginStatus,
+        Marketplace as Marketplace,
+        McpServer as McpServer,
+        Metadata as Metadata,
+        Plugin as Plugin,
+        UpdateStatus as UpdateStatus,
+    )
+    from .errors import (
+        AuthenticationError as AuthenticationError,
+        CodexError as CodexError,
+        CodexTimeoutError as CodexTimeoutError,
+        InternalRpcError as InternalRpcError,
+        InvalidParamsError as InvalidParamsError,
+        InvalidRequestError as InvalidRequestError,
+        JsonRpcError as JsonRpcError,
+        MethodNotFoundError as MethodNotFoundError,
+        OutputError as OutputError,
+        ParseError as ParseError,
+        ProcessError as ProcessError,
+        ProtocolError as ProtocolError,
+        RetryLimitExceededError as RetryLimitExceededError,
+        ServerBusyError as ServerBusyError,
+        SpawnError as SpawnError,
+        ThreadLockedError as ThreadLockedError,
+        ThreadNotFoundError as ThreadNotFoundError,
+        TransportClosedError as TransportClosedError,
+        TurnFailedError as TurnFailedError,
+        ValidationError as ValidationError,
+        is_retryable_error as is_retryable_error,
+    )
+    from .inputs import (
+        ImageInput as ImageInput,
+        LocalImageInput as LocalImageInput,
+        MentionInput as MentionInput,
+        Prompt as Prompt,
+        SkillInput as SkillInput,
+        TextInput as TextInput,
+    )
+    from .results import Outcome as Outcome, TurnResult as TurnResult, Usage as Usage
+else:
+    from codexkit_protocol._lazy import exports
+
+    __getattr__, __dir__, __all__ = exports(
+        __name__,
+        {
+            "_async.account": "AsyncLogin",
+            "_async.cli": "AsyncCodexCli",
+            "_async.client": "AsyncCodex",
+            "_async.exec": "AsyncCodexExec AsyncExecThread",
+            "_async.notifications": "AsyncNotifications",
+            "_async.thread": "AsyncThread",
+            "_async.turn": "AsyncExecTurn AsyncTurn",
+            "_retry": "retry_on_overload",
+            "_sync.account": "Login",
+            "_sync.cli": "CodexCli",
+            "_sync.client": "Codex",
+            "_sync.exec": "CodexExec ExecThread",
+            "_sync.notifications": "Notifications",
+            "_sync.thread": "Thread",
+            "_sync.turn": "ExecTurn Turn",
+            "approvals": "ApprovalRequest",
+            "cli_results": """
+                CatalogModel CommandResult DoctorCheck DoctorReport Feature LoginStatus
+                Marketplace McpServer Metadata Plugin UpdateStatus
+            """,
+            "errors": """
+                AuthenticationError CodexError CodexTimeoutError InternalRpcError
+                InvalidParamsError InvalidRequestError JsonRpcError MethodNotFoundError
+                OutputError ParseError ProcessError ProtocolError RetryLimitExceededError
+                ServerBusyError SpawnError ThreadLockedError ThreadNotFoundError
+                TransportClosedError TurnFailedError ValidationError is_retryable_error
+            """,
+            "inputs": """
+                ImageInput LocalImageInput MentionInput Prompt SkillInput TextInput
+            """,
+            "results": "Outcome TurnResult Usage",
+        },
+    )

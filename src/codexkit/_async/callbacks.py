@@ -1,0 +1,61 @@
+"""The keywords that give callbacks and tools to a thread or a turn."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any, TypedDict
+
+from .._core.answers import Handlers
+from .._io import aio
+from .._options import ApprovalMode, with_approval_mode
+from ..errors import ValidationError
+
+if TYPE_CHECKING:
+    from codexkit_protocol import options, types
+
+    from ..approvals import ApprovalRequest
+
+    class Callbacks(TypedDict, total=False):
+        approval_mode: ApprovalMode | None
+        on_approval: Callable[[ApprovalRequest], aio.Returns[object]] | None
+        on_user_input: Callable[[types.ToolRequestUserInputParams], aio.Returns[object]] | None
+        on_elicitation: (
+            Callable[[types.McpServerElicitationRequestParams], aio.Returns[object]] | None
+        )
+
+    class _WithTools(Callbacks, total=False):
+        tools: Sequence[Callable[..., object]] | None
+
+    class StartOptions(options.ThreadStartOptions, _WithTools): ...
+
+    class ResumeOptions(options.ThreadResumeOptions, _WithTools): ...
+
+    class ForkOptions(options.ThreadForkOptions, _WithTools): ...
+
+    class RunOptions(options.RunOptions, _WithTools): ...
+
+    class TurnOptions(options.TurnOptions, Callbacks): ...
+
+
+_CALLBACKS = ("on_approval", "on_user_input", "on_elicitation")
+
+
+def split_callbacks(given: Any, *, tools: bool = True) -> tuple[Handlers, dict[str, Any]]:
+    """The handlers among the keywords, and the options that are left for the server."""
+    rest = dict(given)
+    callbacks = {name: rest.pop(name, None) for name in _CALLBACKS}
+    functions = list(rest.pop("tools", None) or ()) if tools else []
+    for name, callback in callbacks.items():
+        if callback is not None and not callable(callback):
+            raise ValidationError(f"{name} must be a function")
+    for callback in (*callbacks.values(), *functions):
+        aio.check_callback(callback)
+    mode = rest.pop("approval_mode", None)
+    rest = with_approval_mode(rest, mode)
+    if callbacks["on_approval"] and mode is None:
+        rest.setdefault("approvals_reviewer", "user")
+    if not functions:
+        return Handlers(**callbacks), rest
+    from .._tools import tools_by_name
+
+    return Handlers(tools_by_name(functions), **callbacks), rest

@@ -1,0 +1,5 @@
+"""The protocol's logic, written once for threads and for asyncio.
+
+Nothing here does I/O, takes a lock or reads a clock; it asks its `Host` for those. The host calls
+in one thing at a time, so there are no races to think about between two `await`s.
+"""

@@ -1,0 +1,42 @@
+"""Arguments that mean the same on the app-server and the exec route."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from .errors import ValidationError
+
+if TYPE_CHECKING:
+    from ._structured import Output
+
+
+def structured(output: Any, options: dict[str, Any]) -> tuple[Output | None, dict[str, Any]]:
+    """The parser for `output=`, and the options with its schema."""
+    if output is None:
+        return None, options
+    if options.get("output_schema"):
+        raise ValidationError("give output or output_schema, not both")
+    from ._structured import output_for
+
+    parser = output_for(output)
+    return parser, options | {"output_schema": parser.schema}
+
+
+def review_target(
+    instructions: str | None,
+    uncommitted: bool,
+    base: str | None,
+    commit: str | None,
+    title: str | None,
+) -> dict[str, Any]:
+    if uncommitted + sum(value is not None for value in (instructions, base, commit)) > 1:
+        raise ValidationError("a review takes one of instructions, uncommitted, base and commit")
+    if title is not None and commit is None:
+        raise ValidationError("title names a commit, so it needs commit=")
+    if instructions is not None:
+        return {"type": "custom", "instructions": instructions}
+    if base is not None:
+        return {"type": "baseBranch", "branch": base}
+    if commit is not None:
+        return {"type": "commit", "sha": commit} | ({"title": title} if title else {})
+    return {"type": "uncommittedChanges"}

@@ -1,0 +1,59 @@
+"""The parts of a prompt."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import IO, TYPE_CHECKING, TypeAlias
+
+if TYPE_CHECKING:
+    from codexkit_protocol import types
+
+
+@dataclass(frozen=True, slots=True)
+class TextInput:
+    """Text. A plain `str` means the same."""
+
+    text: str
+
+
+@dataclass(frozen=True, slots=True, repr=False)
+class LocalImageInput:
+    """An image on this machine: a path, its bytes, or a file opened in binary mode."""
+
+    path: str | os.PathLike[str] | bytes | IO[bytes]
+
+    def __repr__(self) -> str:
+        shown = f"<{len(self.path)} bytes>" if isinstance(self.path, bytes) else repr(self.path)
+        return f"LocalImageInput({shown})"
+
+
+@dataclass(frozen=True, slots=True)
+class ImageInput:
+    """An image by its URL."""
+
+    url: str
+
+
+@dataclass(frozen=True, slots=True)
+class SkillInput:
+    """A skill to use, with the path of its `SKILL.md`."""
+
+    name: str
+    path: str | os.PathLike[str]
+
+
+@dataclass(frozen=True, slots=True)
+class MentionInput:
+    """An app, plugin or file that the prompt refers to."""
+
+    name: str
+    path: str | os.PathLike[str]
+
+
+InputItem: TypeAlias = str | TextInput | LocalImageInput | ImageInput | SkillInput | MentionInput
+if TYPE_CHECKING:
+    Prompt: TypeAlias = InputItem | Sequence[InputItem | types.UserInput]
+else:
+    Prompt = InputItem | Sequence[InputItem]

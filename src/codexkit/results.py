@@ -1,0 +1,91 @@
+"""What a turn, and a batch of turns, gives back."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, Generic, Literal, TypeVar
+
+if TYPE_CHECKING:
+    from codexkit_protocol import exec_events, types
+
+    from .errors import CodexError
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True, slots=True)
+class Usage:
+    """Token counts. They add with `+` and `sum`."""
+
+    input_tokens: int = 0
+    cached_input_tokens: int = 0
+    cache_write_input_tokens: int = 0
+    output_tokens: int = 0
+    reasoning_output_tokens: int = 0
+    total_tokens: int = 0
+
+    def __add__(self, other: Usage) -> Usage:
+        if not isinstance(other, Usage):
+            return NotImplemented
+        return Usage(*(getattr(self, name) + getattr(other, name) for name in self.__slots__))
+
+    def __radd__(self, other: Literal[0]) -> Usage:
+        return self if other == 0 else NotImplemented
+
+    def __sub__(self, other: Usage) -> Usage:
+        return Usage(*(getattr(self, name) - getattr(other, name) for name in self.__slots__))
+
+
+class _Items:
+    """A turn's items as JSON, decoded when somebody first reads them."""
+
+    def __init__(self, raw: list[Any], from_exec: bool) -> None:
+        self.raw, self.from_exec = raw, from_exec
+        self._decoded: list[Any] | None = None
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _Items) and self.raw == other.raw
+
+    def decoded(self) -> list[Any]:
+        if self._decoded is None:
+            from ._core.decoding import decode_item
+
+            self._decoded = [decode_item(item, self.from_exec) for item in self.raw]
+        return self._decoded
+
+
+@dataclass(kw_only=True)
+class TurnResult(Generic[T]):
+    """One turn, however it ended."""
+
+    final_response: str
+    """The last answer, or as much of it as came; empty if there was none."""
+    output: T
+    """The answer as the type given in `output=`; `None` without one, or if interrupted."""
+    status: Literal["completed", "interrupted", "failed"]
+    usage: Usage | None
+    """This turn's finished model calls; `None` where that cannot be known."""
+    thread_usage: Usage | None
+    """The same over the thread's whole life, what it was forked from included."""
+    warnings: list[str]
+    thread_id: str
+    id: str | None
+    """`None` on the exec route, and for a turn that was stopped before it was sent."""
+    duration_ms: int
+    _items: _Items = field(repr=False)
+
+    @property
+    def items(self) -> list[types.ThreadItem | exec_events.Item]:
+        """Messages, commands, file changes and the rest, in the order that they finished."""
+        return self._items.decoded()
+
+
+@dataclass(kw_only=True)
+class Outcome(Generic[T]):
+    """One prompt of `map`. It has either `result` or `error`."""
+
+    index: int
+    result: TurnResult[T] | None
+    error: CodexError | None
+    usage: Usage | None
+    """Also what a failed or timed-out turn had used."""

@@ -1,0 +1,86 @@
+import gc
+import os
+import sys
+import threading
+
+import psutil
+import pytest
+from hypothesis import settings
+
+from codexkit.testing import ScriptedModel
+from codexkit_protocol import CODEX_VERSION
+from generator import releases
+from tests.support.clients import AsyncApi, SyncApi
+from tests.support.servers import RemoteServer
+from tests.support.waiting import eventually
+
+settings.register_profile("quick", derandomize=True, database=None, deadline=None, max_examples=100)
+settings.register_profile("fuzz", database=None, deadline=None, max_examples=10_000)
+settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
+
+for name in ("parity", "parity_cli"):
+    pytest.register_assert_rewrite(f"tests.support.{name}")
+
+
+@pytest.fixture(scope="session")
+def codex_bin(tmp_path_factory):
+    """The pinned release, unless $OPENAI_CODEX_BIN names another. Every client finds it."""
+    path = os.environ.get("OPENAI_CODEX_BIN") or str(releases.binary(CODEX_VERSION))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("OPENAI_CODEX_BIN", path)
+        patch.setenv("CODEX_HOME", str(tmp_path_factory.mktemp("unused-home")))
+        for name in ("CODEX_API_KEY", "OPENAI_API_KEY", "CODEX_INTERNAL_ORIGINATOR_OVERRIDE"):
+            patch.delenv(name, raising=False)
+        gc.freeze()  # The collection after each test then looks only at what is new.
+        yield path
+
+
+@pytest.fixture
+def no_leaks(codex_bin):
+    """The test leaves no process, thread or descriptor behind."""
+    me = psutil.Process()
+    count = me.num_handles if sys.platform == "win32" else me.num_fds
+    threads, descriptors, children = set(threading.enumerate()), count(), set(me.children())
+    yield
+    gc.collect()
+    eventually(lambda: not set(me.children()) - children, "a child process is left")
+    eventually(lambda: not set(threading.enumerate()) - threads, "a thread is left")
+    if sys.platform != "win32":
+        eventually(lambda: count() <= descriptors, "a descriptor is left")
+
+
+@pytest.fixture
+def model(no_leaks):
+    with ScriptedModel() as scripted:
+        yield scripted
+
+
+@pytest.fixture(params=[SyncApi, AsyncApi], ids=["sync", "async"])
+def api(request, model):
+    """Makes clients of either flavour. The test calls both as if they were blocking."""
+    with request.param(model.options) as flavour:
+        yield flavour
+
+
+@pytest.fixture
+def server(model):
+    with RemoteServer(model) as remote:
+        yield remote
+
+
+@pytest.fixture(params=["stdio", "ws"])
+def codex(request, api):
+    """An app-server client, on each transport."""
+    if request.param == "stdio":
+        client = api.Codex()
+    else:
+        remote = request.getfixturevalue("server")
+        client = api.connect(remote.url, remote.token)
+    with client:
+        yield client
+
+
+@pytest.fixture
+def local(api):
+    with api.Codex() as client:
+        yield client
