@@ -5,11 +5,11 @@ from __future__ import annotations
 
 import os
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from typing import Any, Literal
 
 from .._argv import Argument
 from .._argv import Command as Command
+from .._dataclass import dataclass
 
 
 @dataclass(slots=True, kw_only=True, repr=False)

@@ -4,9 +4,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Any, Literal, TypeAlias
 
+from .._dataclass import dataclass
 from .._model import NULL, UnknownVariant, WireModel, fits, is_a
 from ._scalars import NetworkPolicyRuleAction, ThreadId
 

@@ -4,9 +4,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Any, Literal, TypeAlias
 
+from .._dataclass import dataclass
 from .._model import NULL, UnknownVariant, WireModel
 from ._apply_patch_approval import ReviewDecision, decode_ReviewDecision
 from ._scalars import ThreadId

@@ -4,9 +4,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Any, Literal, TypeAlias
 
+from .._dataclass import dataclass
 from .._model import UnknownVariant, WireModel
 from .._wire import UNSET, Unset
 from ._scalars import AbsolutePathBuf, HookEventName, HookSource, HookTrustStatus

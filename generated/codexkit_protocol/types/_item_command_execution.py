@@ -3,9 +3,9 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from typing import Any, Literal, TypeAlias
 
+from .._dataclass import dataclass
 from .._model import NULL, UnknownVariant, WireModel, fits, is_a
 from ._apply_patch_approval import NetworkPolicyAmendment
 from ._item_auto_approval_review_events import (

@@ -3,9 +3,10 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Any
 
+from .._dataclass import dataclass
 from .._model import NULL, WireModel
 from .._wire import UNSET, Unset
 from ._scalars import (

@@ -3,9 +3,9 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from typing import Any
 
+from .._dataclass import dataclass
 from .._model import NULL, WireModel
 from .._wire import UNSET, Unset
 from ._plugin import SkillInterface

@@ -4,9 +4,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Any, ClassVar, Literal, TypeAlias
 
+from .._dataclass import dataclass
 from .._model import NULL, UnknownVariant, WireModel, fits, is_a
 from .._wire import UNSET, Unset
 from ._scalars import (

@@ -4,9 +4,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Any, ClassVar, Literal, TypeAlias
 
+from .._dataclass import dataclass
 from .._model import NULL, UnknownVariant, WireModel
 
 _new = object.__new__

@@ -3,9 +3,9 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from typing import Any
 
+from .._dataclass import dataclass
 from .._model import WireModel
 from .._wire import UNSET, Unset
 from ._scalars import ApprovalsReviewer, Personality, ReasoningEffort, ReasoningSummary

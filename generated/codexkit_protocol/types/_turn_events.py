@@ -3,9 +3,9 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from typing import Any, ClassVar, Literal, TypeAlias
 
+from .._dataclass import dataclass
 from .._model import NULL, UnknownVariant, WireModel, fits, is_a
 from ._item_events import ThreadItem, decode_ThreadItem
 from ._scalars import NonSteerableTurnKind, TurnItemsView, TurnPlanStepStatus, TurnStatus

@@ -28,6 +28,7 @@ class AsyncClientBase(aio.Entered):
 
     def _attach(self, shell: aio.Shell, connection: Connection) -> None:
         self._shell, self._connection = shell, connection
+        shell.serve(connection.awaited)
         # For a client that is dropped without close(). At exit, its child is ended anyway.
         weakref.finalize(self, shell.defer, connection.close).atexit = False
         shell.block_on(self.__aenter__)
@@ -88,7 +89,7 @@ class AsyncClientBase(aio.Entered):
         with self._shell.guard():
             request = self._connection.call(method, params, timeout)
         try:
-            result = await self._shell.wait(request)
+            result = await self._shell.wait_for_reply(request)
         except BaseException:
             if not request.done:
                 self._shell.defer(lambda: self._connection.requests.withdraw(request))

@@ -14,6 +14,8 @@ from collections import deque
 from collections.abc import Callable, Collection
 from typing import TYPE_CHECKING, Any
 
+import orjson
+
 from .._version import __version__
 from ..errors import CodexError, ProtocolError, TransportClosedError, ValidationError
 from . import failures, framing, log
@@ -28,6 +30,8 @@ if TYPE_CHECKING:
     from .thread import ThreadState
 
 DELTA = "item/agentMessage/delta"
+# Nearly all messages are of these methods, so they take the shortest way to their turn.
+_FLOOD = {DELTA, "item/started", "item/completed", "item/commandExecution/outputDelta"}
 _WARNINGS = ("warning", "configWarning", "deprecationNotice", "guardianWarning")
 _HELLO = {
     "clientInfo": {"name": "codexkit", "title": "codexkit", "version": __version__},
@@ -55,7 +59,7 @@ class Connection(ABC):
         self.threads: dict[str, ThreadState] = {}  # loaded ones
         self.known: weakref.WeakValueDictionary[str, ThreadState] = weakref.WeakValueDictionary()
         self.busy: dict[Any, None] = {}  # turns that are queued or running, oldest first
-        self.subscriptions: weakref.WeakSet[Subscription] = weakref.WeakSet()
+        self.subscriptions: set[Subscription] = set()
         self.unclaimed_warnings: deque[str] = deque(maxlen=20)
         self.features: dict[str, bool] = {}
         self.server_info: Message = {}
@@ -104,7 +108,11 @@ class Connection(ABC):
     def write(self, line: bytes) -> None:
         self.transmit(line)
         if log.wire_enabled():
-            log.wire("->", framing.parse([line], print)[0], self.secrets)
+            log.wire("->", orjson.loads(line), self.secrets)
+
+    def awaited(self) -> int:
+        """How many replies, turns and subscriptions the next message may matter to."""
+        return len(self.requests.in_flight) + len(self.busy) + len(self.subscriptions)
 
     def check(self) -> None:
         if self.error is not None:
@@ -130,12 +138,8 @@ class Connection(ABC):
         timeout = self.request_timeout if timeout is None else timeout
         return self.requests.send(method, params, timeout, urgent=urgent, at_once=at_once)
 
-    def receive(self, lines: list[bytes]) -> None:
-        try:
-            messages = framing.parse(lines, self._junk)
-        except ProtocolError as error:
-            return self.fail(error)
-        watched = self.problem is not None or len(self.subscriptions) > 0
+    def receive(self, messages: list[Any]) -> None:
+        watched = self.problem is not None or bool(self.subscriptions)
         if log.wire_enabled():
             for message in messages:
                 log.wire("<-", message, self.secrets)
@@ -143,17 +147,19 @@ class Connection(ABC):
         for message in messages:
             try:
                 method = message.get("method")
-                if method == DELTA and not watched:
-                    # Nine messages in ten are deltas, so they take the shortest way.
+                if method in _FLOOD and not watched:
                     params = message["params"]
                     thread = threads.get(params["threadId"])
-                    turn = thread and thread.streaming
-                    if turn and turn.id == params["turnId"]:
-                        turn.deltas.append(params)
-                        turn.events.append(message)
-                        if turn.changed.waiters:
-                            self._woken.add(turn.changed)
-                        continue
+                    if thread and (turn := thread.turn) and turn.id == params["turnId"]:
+                        if method == DELTA and (pieces := turn.pieces.get(params["itemId"])):
+                            pieces.append(params["delta"])
+                            turn.events.append(message)
+                            if turn.changed.waiters:
+                                self._woken.add(turn.changed)
+                            continue
+                        if thread.early is None:
+                            turn.receive(method, params, message)
+                            continue
                 if method is None:
                     self._reply(message)
                 elif "id" in message:
@@ -170,7 +176,7 @@ class Connection(ABC):
         if signal.waiters:
             self._woken.add(signal)
 
-    def _junk(self, line: bytes) -> None:
+    def junk(self, line: bytes) -> None:
         shown = log.scrub(line[:2000].decode(errors="replace"), self.secrets)[:200]
         log.problem(f"codex sent a line that is not JSON: {shown!r}")
         reply = re.match(rb'\{"id":\s*(\d{1,18}),\s*"(result|error)"', line)

@@ -15,7 +15,7 @@ from ..errors import (
     TurnFailedError,
 )
 from ..results import TurnResult, Usage
-from . import command, decoding, failures, framing, log, usage
+from . import command, decoding, failures, log, usage
 from .child import Child
 from .framing import LineReader, Message
 from .host import Host
@@ -33,7 +33,7 @@ class ChildTurn(TurnState):
         self, host: Host, plan: ExecPlan, limit: int, output: Output | None, streamed: bool
     ) -> None:
         super().__init__(host, output, streamed)
-        self.plan, self._lines = plan, LineReader(limit)
+        self.plan, self._lines = plan, LineReader(limit, self._junk)
         self._child: Child | None = None
         self._thread_id: str | None = None
         self._total: Usage | None = None
@@ -86,10 +86,10 @@ class ChildTurn(TurnState):
         raise error
 
     def _on_stdout(self, data: bytes) -> None:
-        if isinstance(self.error, ProtocolError):
+        if self.finished.done or isinstance(self.error, ProtocolError):
             return
         try:
-            events = framing.parse(self._lines.feed(data), self._junk)
+            events = self._lines.feed(data)
         except ProtocolError as error:
             return self.stop(error)
         for event in events:
@@ -107,7 +107,7 @@ class ChildTurn(TurnState):
         if kind == "item.completed":
             if event["item"]["type"] == "error":
                 self._warn(event["item"]["message"])
-            self.items.append(event["item"])
+            self.items.add(event["item"])
         elif kind == "thread.started":
             self._thread_id = event["thread_id"]
             try:
@@ -161,4 +161,4 @@ class ChildTurn(TurnState):
 
     def text_pieces(self) -> Iterator[tuple[Message, str | None]]:
         self.events.clear()
-        return ((item, None) for item in self.messages())
+        return ((item, None) for item in list(self.items.messages))

@@ -44,47 +44,56 @@ def too_large(limit: int) -> ProtocolError:
     return ProtocolError(f"a message is over the limit of {limit:,} bytes (max_message_size)")
 
 
-def parse(lines: list[bytes], on_junk: Callable[[bytes], object]) -> list[Any]:
-    """The JSON values among `lines`. Raises `ProtocolError` for absurd nesting."""
+def parse(text: bytes, on_junk: Callable[[bytes], object]) -> list[Any]:
+    """The JSON values on the lines of `text`. Raises `ProtocolError` for absurd nesting."""
     try:
-        return list(map(orjson.loads, lines))
+        # One call for all lines is a quarter faster. The line feeds stay, so that no string can
+        # span two lines.
+        values: list[Any] = orjson.loads(b"[%b]" % text.replace(b"\n", b"\n,"))
+        if len(values) == text.count(b"\n") + 1:
+            return values
     except orjson.JSONDecodeError:
         pass
+    return parse_each(text.split(b"\n"), on_junk)
+
+
+def parse_each(texts: list[bytes], on_junk: Callable[[bytes], object]) -> list[Any]:
     values = []
-    for line in lines:
+    for text in texts:
         try:
-            values.append(orjson.loads(line))
+            values.append(orjson.loads(text))
         except orjson.JSONDecodeError as error:
             if "depth" in error.msg or "recursion" in error.msg:
                 raise ProtocolError("a message is nested over the limit of 1,024 levels") from None
-            if line.strip():
-                on_junk(line)
+            if text.strip():
+                on_junk(bytes(text))
     return values
 
 
 class LineReader:
-    def __init__(self, limit: int) -> None:
-        self._limit = limit
-        self._pieces: list[bytes] = []
-        self._size = 0
+    def __init__(self, limit: int, on_junk: Callable[[bytes], object]) -> None:
+        self._limit, self._on_junk = limit, on_junk
+        self._partial = bytearray()
 
-    def feed(self, data: bytes) -> list[bytes]:
-        """The lines that `data` completes. Empty data is the end, which completes the last."""
-        lines = data.split(b"\n")
-        rest = lines.pop() if data else b""
-        if lines and self._pieces:
-            self._keep(lines[0])
-            lines[0] = b"".join(self._pieces)
-            self._pieces, self._size = [], 0
-        if len(data) > self._limit and max(map(len, lines), default=0) > self._limit:
-            raise too_large(self._limit)
-        if rest:
-            self._keep(rest)
-        return lines
+    def feed(self, data: bytes) -> list[Any]:
+        """The messages that `data` completes. Empty data is the end, which completes the last."""
+        data = data or b"\n"
+        first, last = data.find(b"\n"), data.rfind(b"\n")
+        if len(self._partial) + len(data) > self._limit:
+            self._check(data)
+        if first < 0:
+            self._partial += data
+            return []
+        head: Any = data[:first]
+        if self._partial:
+            self._partial += head
+            head, self._partial = self._partial, bytearray()
+        self._partial += data[last + 1 :]
+        values = parse_each([head], self._on_junk)  # Alone, since it may be huge.
+        return values + parse(data[first + 1 : last], self._on_junk) if last > first else values
 
-    def _keep(self, piece: bytes) -> None:
-        self._pieces.append(piece)
-        self._size += len(piece)
-        if self._size > self._limit:
-            self._pieces, self._size = [], 0
+    def _check(self, data: bytes) -> None:
+        sizes = list(map(len, data.split(b"\n")))
+        if max(len(self._partial) + sizes[0], *sizes) > self._limit:
+            self._partial = bytearray()
             raise too_large(self._limit)

@@ -22,7 +22,7 @@ class LocalConnection(Connection):
     ) -> None:
         super().__init__(host, request_timeout, max_message_size, validate)
         self._launch, self._api_key, self.secrets = launch, api_key, launch.secrets
-        self._lines = LineReader(max_message_size)
+        self._lines = LineReader(max_message_size, self.junk)
         self.child: Child | None = None
 
     async def connect(self) -> None:
@@ -43,10 +43,10 @@ class LocalConnection(Connection):
         if not data and self.child is not None:
             return self.child.stop("SIGTERM", after=1)  # It can never answer again.
         try:
-            lines = self._lines.feed(data)
+            messages = self._lines.feed(data)
         except ProtocolError as error:
             return self.fail(error)
-        self.receive(lines)
+        self.receive(messages)
 
     def _on_end(self, child: Child) -> None:
         status, cause = child.ended.value, failures.stderr_cause(child.stderr)

@@ -35,7 +35,6 @@ async def catch_up(turn: ServerTurn, marker: str | None = None) -> None:
         return
     turn.catching_up = True
     turn.transcript.mark_gap()
-    turn.thread.streaming = None
     try:
         await _catch_up(turn, marker)
     except CodexError as error:

@@ -10,7 +10,7 @@ from ..errors import (
     ProtocolError,
     TransportClosedError,
 )
-from . import log, recovery
+from . import framing, log, recovery
 from .connection import Connection
 from .host import Host
 from .requests import backoff
@@ -41,7 +41,7 @@ class RemoteConnection(Connection):
         self._socket: WebSocket | None = None
 
     async def connect(self) -> None:
-        self._socket = socket = WebSocket(self.host, self._endpoint, self.limit, self.receive)
+        self._socket = socket = WebSocket(self.host, self._endpoint, self.limit, self._on_texts)
         await socket.opened
         socket.closed.then(lambda: self._dropped(socket))
         await self.handshake(self._endpoint.connect_timeout)
@@ -49,6 +49,13 @@ class RemoteConnection(Connection):
     def transmit(self, line: bytes) -> None:
         if self._socket is not None:
             self._socket.send(line)
+
+    def _on_texts(self, texts: list[bytes]) -> None:
+        try:
+            messages = framing.parse_each(texts, self.junk)
+        except ProtocolError as error:
+            return self.fail(error)
+        self.receive(messages)
 
     def _dropped(self, socket: WebSocket) -> None:
         error = socket.closed.value

@@ -48,7 +48,7 @@ class ServerTurn(TurnState):
         self.method, self.params = method, params
         self.handlers = handlers or Handlers()
         self.transcript = Transcript(self.items)
-        self.deltas = self.transcript.deltas
+        self.pieces = self.transcript.pieces
         self.begun: Future[None] = Future()  # the server takes a steer or an interrupt now
         self.over: Future[None] = Future()  # the server has ended it, or we have given up
         self.progress = Signal()
@@ -159,11 +159,12 @@ class ServerTurn(TurnState):
 
     def receive(self, method: str, params: Message, message: Message) -> None:
         """One of this turn's notifications."""
-        if self.over.done or not self.transcript.add(method, params):
+        if self.over.done:
             return
-        self.events.append(message)
-        if self.changed.waiters:
-            self.connection.wake(self.changed)
+        if not self.finished.done and self.transcript.add(method, params):
+            self.events.append(message)
+            if self.changed.waiters:
+                self.connection.wake(self.changed)
         if method == "error":
             text = self._scrubbed(params["error"])
             if params.get("willRetry"):
@@ -186,7 +187,8 @@ class ServerTurn(TurnState):
             self.warnings.append(f"the turn ended with the unknown status {status!r:.40}")
             status = "failed" if error else "completed"
         self.status, self.ended = cast(Any, status), True
-        if status == "completed" and (self.transcript.has_gap or not self.messages()):
+        unsure = self.transcript.has_gap or not self.items.messages
+        if status == "completed" and unsure and not self.finished.done:
             self.transcript.adopt_answer(turn.get("items"))
         self._end()
 
@@ -207,7 +209,7 @@ class ServerTurn(TurnState):
 
     def finish(self, error: BaseException | None = None) -> None:
         if not self.finished.done:
-            self.transcript.close()
+            self.transcript.close(cut_short=self.status != "completed")
             self.warnings[:0] = self.connection.unclaimed_warnings if self.sent else ()
             if self.sent:
                 self.connection.unclaimed_warnings.clear()
@@ -268,4 +270,4 @@ class ServerTurn(TurnState):
                 else:
                     self._open_message = item
         if self.finished.done and not self.events:
-            yield from ((item, None) for item in self.messages())
+            yield from ((item, None) for item in self.items.messages)

@@ -57,7 +57,6 @@ class ThreadState:
         self.runaway: str | None = None  # a turn that the server would not stop
         self.turn: ServerTurn | None = None
         self.next_turn: ServerTurn | None = None
-        self.streaming: ServerTurn | None = None  # `turn`, while its deltas need no checks
         self.early: list[Message] | None = None
         self.warnings: deque[str] = deque(maxlen=20)  # for the next turn
         self.background: set[str] = set()  # shell commands that finished turns left running
@@ -250,8 +249,6 @@ class ThreadState:
         turn.id = id_
         self._replay_early()
         if id_ is not None:
-            if not (turn.transcript.has_gap or turn.over.done):
-                self.streaming = turn
             turn.accepted.resolve(None)
 
     def _replay_early(self) -> None:
@@ -264,7 +261,7 @@ class ThreadState:
         if self.next_turn is turn:
             self.next_turn = None
         if self.turn is turn:
-            self.turn = self.streaming = None
+            self.turn = None
             self.background |= turn.transcript.commands
             self._replay_early()
 
@@ -287,8 +284,6 @@ class ThreadState:
                 turn.transcript.meter.report(before, self._total, usage.from_server(report["last"]))
         if turn and turn_id is not None and turn.id == turn_id:
             turn.receive(method, params, message)
-            if turn.over.done:
-                self.streaming = None
         elif method == "item/completed" and self.background:
             self.background.discard(params["item"]["id"])
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
+from ..results import Items
 from .connection import DELTA
 from .framing import Message
 from .usage import Meter
@@ -12,88 +13,83 @@ _NOT_FROM_THE_MODEL = ("userMessage", "contextCompaction", "hookPrompt")
 
 
 class Transcript:
-    def __init__(self, items: list[Message]) -> None:
+    def __init__(self, items: Items) -> None:
         self.items = items
-        self.deltas: list[Message] = []  # of messages that have not completed
+        self.pieces: dict[Any, list[str]] = {}  # the text so far of each message that may grow
         self.commands: set[str] = set()  # the ids of shell commands that have not completed
         self.meter = Meter()
-        self._open: dict[Any, Message] = {}  # messages
-        self._whole: set[Any] | None = None  # after a gap: messages seen from their start
+        self.has_gap = False
+        self._unfinished: dict[Any, tuple[Message, list[str]]] = {}  # messages
         self._seen: set[Any] = set()
 
     def add(self, method: str, params: Message) -> bool:
         """Returns false for an event that the consumer should not get."""
-        if method == DELTA:
-            if self._whole is not None and params.get("itemId") not in self._whole:
-                return False  # It would splice text across the hole.
-            self.deltas.append(params)
-        elif method == "item/completed" and isinstance(item := params.get("item"), dict):
-            if self._whole is not None and item.get("id") in self._seen:
+        item = params.get("item")
+        if method == "item/completed" and type(item) is dict:
+            if self.has_gap and item.get("id") in self._seen:
                 return False
             self._complete(item)
-        elif method == "item/started" and isinstance(item := params.get("item"), dict):
-            kind = item.get("type")
-            if kind == "commandExecution":
-                self.commands.add(item["id"])
-            elif kind == "agentMessage":
-                self._open[item["id"]] = item
-                if self._whole is not None:
-                    self._whole.add(item["id"])
-            if kind not in _NOT_FROM_THE_MODEL:
-                self.meter.model_has_answered = True
+        elif method == "item/started" and type(item) is dict:
+            self._start(item)
+        elif method == DELTA and isinstance(id_ := params.get("itemId"), str):
+            if id_ not in self.pieces:
+                if self.has_gap:
+                    return False  # It would splice text across the hole.
+                self._start({"type": "agentMessage", "id": id_})
+            self.pieces[id_].append(params.get("delta", ""))
         return True
+
+    def _start(self, item: Message) -> None:
+        id_, kind = item.get("id", ""), item.get("type")
+        if kind == "commandExecution":
+            self.commands.add(id_)
+        elif kind == "agentMessage" and id_ not in self._seen:
+            self._unfinished[id_] = item, self.pieces.setdefault(id_, [])
+        if kind not in _NOT_FROM_THE_MODEL:
+            self.meter.model_has_answered = True
 
     def _complete(self, item: Message) -> None:
         id_, kind = item.get("id"), item.get("type")
-        self.items.append(item)
+        self.items.add(item)
         self._seen.add(id_)
         if kind == "commandExecution":
             self.commands.discard(id_)
         elif kind == "agentMessage" and isinstance(item.get("text"), str):
-            self._open.pop(id_, None)
-            self.deltas[:] = [delta for delta in self.deltas if delta.get("itemId") != id_]
+            self._unfinished.pop(id_, None)
+            self.pieces.pop(id_, None)
         if kind not in _NOT_FROM_THE_MODEL:
             self.meter.model_has_answered = True
 
     def mark_gap(self) -> None:
         """Events have been missed."""
-        self._whole = set()
-        self.meter.may_have_missed = True
-
-    @property
-    def has_gap(self) -> bool:
-        return self._whole is not None
+        self.has_gap = self.meter.may_have_missed = True
+        self.pieces.clear()
 
     def missed(self, stored: list[Message]) -> list[Message]:
         """The finished items of the stored turn that have not come as events."""
-        # Old releases number stored items afresh, so content has to tell too.
-        texts = [item.get("text") for item in self.items if item.get("type") == "agentMessage"]
-        renumbered = all(
-            str(item.get("id")).startswith("item-") for item in stored if "text" in item
-        )
+        # Old releases number stored items afresh, so there the text has to tell.
+        texts = {message["text"] for message in self.items.messages}
         return [
             item
             for item in stored
             if item.get("id") not in self._seen
             and item.get("status") != "inProgress"
             and item.get("text") != ""
-            and not (renumbered and item.get("text", 0) in texts)
+            and not (str(item.get("id")).startswith("item-") and item.get("text") in texts)
         ]
 
     def adopt_answer(self, summary: Any) -> None:
-        """`turn/completed` repeats the answer, which serves if its own event was unreadable."""
+        """`turn/completed` repeats the answer, which serves if its own event did not come."""
         for item in summary if isinstance(summary, list) else ():
             is_message = isinstance(item, dict) and item.get("type") == "agentMessage"
             if is_message and self.missed([item]):
                 self._complete(item)
 
-    def close(self) -> None:
-        """Keep the text of the messages that were cut short."""
-        texts: dict[str, list[str]] = {}
-        for delta in self.deltas:
-            if isinstance(delta.get("delta"), str):
-                texts.setdefault(str(delta.get("itemId")), []).append(delta["delta"])
-        self.deltas.clear()
-        for id_, pieces in texts.items():
-            item = self._open.get(id_, {"type": "agentMessage", "id": id_})
-            self.items.append(item | {"text": "".join(pieces)})
+    def close(self, *, cut_short: bool) -> None:
+        """Keep the text of unfinished messages, unless a retry has given a whole answer."""
+        if cut_short or not self.items.messages:
+            for item, pieces in self._unfinished.values():
+                if text := "".join(piece for piece in pieces if isinstance(piece, str)):
+                    self.items.add(item | {"text": text})
+        self._unfinished.clear()
+        self.pieces.clear()

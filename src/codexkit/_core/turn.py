@@ -13,7 +13,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any, Literal
 
 from ..errors import CodexError, CodexTimeoutError, OutputError, TurnFailedError
-from ..results import TurnResult, Usage, _Items
+from ..results import Items, TurnResult, Usage
 from . import failures
 from .framing import Message
 from .host import Cancellable, Host
@@ -36,7 +36,7 @@ class TurnState(ABC):
         self.changed = Signal()  # for the consumer: there are events, or it has finished
         self.accepted: Future[None] = Future()  # it has begun, or is waiting behind another
         self.finished: Future[None] = Future()
-        self.items: list[Message] = []
+        self.items = Items(self.from_exec)
         self.warnings: list[str] = []
         self.status: Literal["completed", "interrupted", "failed"] = "interrupted"
         self.failure: tuple[str, Any] = ("the turn failed", None)
@@ -111,11 +111,8 @@ class TurnState(ABC):
     def has_news(self) -> bool:
         return bool(self.events) or self.finished.done
 
-    def messages(self) -> list[Message]:
-        return [i for i in self.items if i.get("type") in ("agentMessage", "agent_message")]
-
     def _snapshot(self) -> TurnResult[Any]:
-        messages = [own for own in self.messages() if isinstance(own.get("text"), str)]
+        messages = self.items.messages
         answers = [own for own in messages if own.get("phase") != "commentary"] or messages
         usage, thread_usage = self.usages() if self.sent else (Usage(), None)
         return TurnResult(
@@ -128,7 +125,7 @@ class TurnState(ABC):
             thread_id=self.thread_id or "",
             id=self.id,
             duration_ms=round((self.host.now() - self._began) * 1000),
-            _items=_Items(list(self.items), self.from_exec),
+            _items=self.items,
         )
 
     def raise_error(self) -> None:

@@ -101,6 +101,8 @@ class Shell(BaseShell):
             await self.until(future, future.is_done)
         return future.result()
 
+    wait_for_reply = wait
+
     def block_on(self, enter: Callable[[], object]) -> None:
         """Async code awaits the object instead."""
 

@@ -27,6 +27,9 @@ class BaseShell(Host):
         if os.getpid() != self._pid:
             raise CodexError("this client was made before a fork; make a new one in this process")
 
+    def serve(self, awaited: Callable[[], int]) -> None:
+        """Says that this shell has one connection, and how to count what that is waiting for."""
+
     @abstractmethod
     def guard(self) -> AbstractContextManager[Any]:
         """Every call into the core is made inside this."""

@@ -7,15 +7,24 @@ import os
 import select
 import sys
 import threading
+import time
 from collections import deque
 from collections.abc import Callable
 from typing import IO, Any
 
 from .._core.host import Launch, ProcessSink, SocketSink
 from .processes import READ_SIZE, ProcessTree
+from .shortcut import Shortcut
 
 Deliver = Callable[..., None]  # calls a sink's method with its arguments, inside the guard
 Start = Callable[[Callable[[], None]], None]  # runs a function on a new thread
+
+
+def _let_consumers_run(data: bytes) -> None:
+    """In a flood, a read gives up the GIL too briefly for a woken consumer to get it, and events
+    pile up in cold memory. This holds nothing back: they have all been delivered by now."""
+    if len(data) > READ_SIZE // 4 and b'"method"' in data:
+        time.sleep(1e-6)
 
 
 class Writer:
@@ -72,20 +81,32 @@ class Writer:
 
 
 class ThreadProcess(ProcessTree):
-    def __init__(self, launch: Launch, sink: ProcessSink, deliver: Deliver, start: Start) -> None:
+    def __init__(
+        self,
+        launch: Launch,
+        sink: ProcessSink,
+        deliver: Deliver,
+        start: Start,
+        shortcut: Shortcut | None = None,
+    ) -> None:
         super().__init__(launch)
         self._deliver = deliver
         self._writer = self.popen.stdin and _pipe_writer(self.popen.stdin, start)
-        start(lambda: self._read(self.popen.stdout, sink.on_stdout))
-        start(lambda: self._read(self.popen.stderr, sink.on_stderr))
+        start(lambda: self._read(self.popen.stdout, sink.on_stdout, shortcut))
+        start(lambda: self._read(self.popen.stderr, sink.on_stderr, None))
         start(lambda: deliver(sink.on_exit, self.popen.wait()))
 
-    def _read(self, pipe: IO[bytes] | None, consume: Callable[[bytes], None]) -> None:
+    def _read(
+        self, pipe: IO[bytes] | None, consume: Callable[[bytes], None], shortcut: Shortcut | None
+    ) -> None:
         if pipe is not None:
             with pipe:
                 descriptor, deliver = pipe.fileno(), self._deliver
                 while data := os.read(descriptor, READ_SIZE):
                     deliver(consume, data)
+                    _let_consumers_run(data)
+                    if shortcut is not None:
+                        shortcut.stand_aside(descriptor, consume)
         self._deliver(consume, b"")
 
     def write(self, data: bytes) -> None:
@@ -157,6 +178,7 @@ class ThreadSocket:
                 self._deliver(self._sink.on_connect)
                 while not self._closed and (data := link.recv(READ_SIZE)):
                     self._deliver(self._sink.on_data, data)
+                    _let_consumers_run(data)
             finally:
                 self.close()
                 self._writer.close()

@@ -15,6 +15,7 @@ from .._core.host import Cancellable, Launch, Process, ProcessSink, Socket, Sock
 from .._core.tasks import Future, Signal
 from ..errors import ValidationError
 from .shell import BaseShell, in_thread
+from .shortcut import Shortcut
 from .thread_io import ThreadProcess, ThreadSocket
 
 T = TypeVar("T")
@@ -64,6 +65,11 @@ class Shell(BaseShell):
         self._timers: dict[_Timer, float] = {}
         self._alarm: float | None = None  # when the timer thread wakes, if there is one
         self._alarm_changed = threading.Condition(self._lock)
+        self._shortcut: Shortcut | None = None
+
+    def serve(self, awaited: Callable[[], int]) -> None:
+        if sys.platform != "win32":
+            self._shortcut = Shortcut(self._lock, awaited)
 
     def guard(self) -> AbstractContextManager[Any]:
         self._refuse_fork()
@@ -81,6 +87,8 @@ class Shell(BaseShell):
                 gate = threading.Lock()
                 gate.acquire()
                 signal.waiters.append(gate.release)
+                if self._shortcut is not None:
+                    self._shortcut.recall()
             while not gate.acquire(True, _SLICE):
                 pass
 
@@ -88,6 +96,11 @@ class Shell(BaseShell):
         if not future.done:
             self.until(future, future.is_done)
         return future.result()
+
+    def wait_for_reply(self, reply: Future[T]) -> T:
+        if self._shortcut is not None:
+            self._shortcut.take(reply)
+        return self.wait(reply)
 
     def block_on(self, enter: Callable[[], object]) -> None:
         """Do in a constructor what async code does when it awaits the object."""
@@ -133,7 +146,7 @@ class Shell(BaseShell):
                 self._alarm = None
 
     def spawn(self, launch: Launch, sink: ProcessSink) -> Process:
-        return ThreadProcess(launch, sink, self._deliver, self._start)
+        return ThreadProcess(launch, sink, self._deliver, self._start, self._shortcut)
 
     def dial(self, address: tuple[str, int] | str, timeout: float, sink: SocketSink) -> Socket:
         return ThreadSocket(address, timeout, sink, self._deliver, self._start)

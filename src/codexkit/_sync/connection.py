@@ -29,6 +29,7 @@ class ClientBase(threaded.Entered):
 
     def _attach(self, shell: threaded.Shell, connection: Connection) -> None:
         self._shell, self._connection = shell, connection
+        shell.serve(connection.awaited)
         # For a client that is dropped without close(). At exit, its child is ended anyway.
         weakref.finalize(self, shell.defer, connection.close).atexit = False
         shell.block_on(self.__enter__)
@@ -87,7 +88,7 @@ class ClientBase(threaded.Entered):
         with self._shell.guard():
             request = self._connection.call(method, params, timeout)
         try:
-            result = self._shell.wait(request)
+            result = self._shell.wait_for_reply(request)
         except BaseException:
             if not request.done:
                 self._shell.defer(lambda: self._connection.requests.withdraw(request))

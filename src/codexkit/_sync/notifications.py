@@ -3,6 +3,8 @@
 
 from __future__ import annotations
 
+import functools
+import weakref
 from collections.abc import Collection
 from typing import TYPE_CHECKING, Self
 
@@ -28,6 +30,8 @@ class Notifications:
         self._closed = False
         with self._shell.guard():
             self._connection.subscriptions.add(self._state)
+        drop = functools.partial(self._connection.subscriptions.discard, self._state)
+        weakref.finalize(self, self._shell.defer, drop).atexit = False
 
     def __iter__(self) -> Self:
         return self
