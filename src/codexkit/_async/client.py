@@ -162,7 +162,7 @@ class AsyncCodex(AsyncHistory):
         """Watch, steer or interrupt another client's turn. It runs on if you leave."""
         thread = await self.thread_resume(thread_id)
         running = thread._state.turn
-        if running is not None and running.id == turn_id:
+        if running is not None and running.id == turn_id and not running.finished.done:
             raise ValidationError("this client is already following that turn")
         turn = thread._begin(WatchedTurn(thread._state, turn_id), None)
         return await turn.__aenter__()

@@ -44,7 +44,7 @@ class AsyncBaseTurn(aio.Entered, Generic[T, E]):
     async def __aenter__(self) -> Self:
         state = self._state
         await self._until(state.accepted, state.accepted.is_done)
-        if state.finished.done and not state.sent:
+        if state.finished.done and (state.watching or not state.sent):
             state.raise_error()
         return self
 

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
 from typing import TYPE_CHECKING
 
-from ..errors import CodexError, JsonRpcError, ProtocolError, ValidationError
+from ..errors import CodexError, InternalRpcError, JsonRpcError, ProtocolError, ValidationError
 from . import skew
 from .decoding import MALFORMED
 from .framing import Message
@@ -47,31 +48,34 @@ async def catch_up(turn: ServerTurn, marker: str | None = None) -> None:
 async def _catch_up(turn: ServerTurn, marker: str | None) -> None:
     thread, connection = turn.thread, turn.connection
     thread.early = thread.early or []
-    idle_looks = 0
+    misses = 0
     refusal = "it is not in the thread's history"
     for _ in range(_LOOKS):
-        stored = None
+        turns: list[Message] = []
+        now: Message = {"status": {"type": "active"}}
+        # Both can fail for a moment after a new thread's first turn has started.
         try:
             history = await connection.call("thread/resume", thread.resume_params(thread.params))
-            thread.subscribed = True
-            stored = next((t for t in history["thread"]["turns"] if _is(t, turn.id, marker)), None)
-        except JsonRpcError as error:  # A new thread is stored a moment after its turn starts.
+            thread.subscribed, turns = True, history["thread"]["turns"]
+        except JsonRpcError as error:
             refusal = error.message
-        # The usage report follows the resume's reply, so it is here once this has been answered.
-        now = await connection.call("thread/read", {"threadId": thread.id})
-        if not thread.subscribed and stored is not None:
-            continue  # Dropped again.
-        if stored is not None:
+        with contextlib.suppress(InternalRpcError):
+            # The usage report follows the resume's reply, so it is here once this is answered.
+            now = (await connection.call("thread/read", {"threadId": thread.id}))["thread"]
+        if stored := next((own for own in turns if _is(own, turn.id, marker)), None):
+            if not thread.subscribed:
+                continue  # Dropped again.
+            turn.transcript.meter.unknowable |= stored is not turns[-1]
             return _deliver(turn, stored)
-        idle_looks = 0 if now["thread"]["status"]["type"] == "active" else idle_looks + 1
-        if idle_looks == 3 or now["thread"].get("ephemeral"):
-            if turn.id is None and not now["thread"].get("ephemeral"):
-                return
+        misses = misses + 1 if turn.watching or now["status"]["type"] != "active" else 0
+        if now.get("ephemeral") or (misses == 3 and turn.id):
             break
+        if misses == 3:
+            return
         await connection.host.sleep(_PAUSE)
     if turn.id and not turn.watching:  # Nobody could stop it later.
         connection.call("turn/interrupt", {"threadId": thread.id, "turnId": turn.id})
-    raise CodexError(f"cannot follow the turn {turn.id or ''}: {refusal}")
+    raise CodexError(f"cannot follow the turn {turn.id or 'that was being sent'}: {refusal}")
 
 
 def _is(stored: Message, id_: str | None, marker: str | None) -> bool:

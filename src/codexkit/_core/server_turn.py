@@ -67,7 +67,7 @@ class ServerTurn(TurnState):
             raise TransportClosedError("the client is closed")
         self.limit(timeout)
         self.connection.busy[self] = None
-        if self.thread.queue.busy or self.thread.active:
+        if not self.watching and (self.thread.queue.busy or self.thread.active):
             self.accepted.resolve(None)
         self.host.start(self._drive(self.thread.queue.slot()))
         if close_after:

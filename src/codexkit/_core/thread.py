@@ -273,19 +273,25 @@ class ThreadState:
     def receive(self, method: str, params: Message, message: Message) -> None:
         if self.early is not None:
             return self.early.append(message)
-        turn, turn_id = self.turn, params.get("turnId")
-        if turn_id is None:
-            turn_id = self._lifecycle(method, params)
+        turn, turn_id = self.turn, self._lifecycle(method, params) or params.get("turnId")
         if method == "thread/tokenUsage/updated":
-            report = params["tokenUsage"]
-            before, self._total = self._total, usage.from_server(report["total"])
-            self._window = report.get("modelContextWindow") or 0
-            if turn and turn.id == turn_id:
-                turn.transcript.meter.report(before, self._total, usage.from_server(report["last"]))
+            self._count(params["tokenUsage"], turn_id)
         if turn and turn_id is not None and turn.id == turn_id:
             turn.receive(method, params, message)
         elif method == "item/completed" and self.background:
             self.background.discard(params["item"]["id"])
+
+    def _count(self, report: Message, turn_id: str | None) -> None:
+        before, total = self._total, usage.from_server(report["total"])
+        turn = self.turn
+        # The report that a resume replays may be stale, and may name the turn before.
+        has_gap = turn is not None and turn.transcript.has_gap
+        if has_gap and before and total.total_tokens < before.total_tokens:
+            total = before
+        self._total, self._window = total, report.get("modelContextWindow") or 0
+        if turn and (has_gap or turn.id == turn_id):
+            turn.transcript.meter.unknowable |= has_gap and before is None
+            turn.transcript.meter.report(before, total, usage.from_server(report["last"]))
 
     def _lifecycle(self, method: str, params: Message) -> str | None:
         """Follow the thread's own state, and return the id of the turn that the event names."""

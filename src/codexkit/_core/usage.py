@@ -37,7 +37,8 @@ class Meter:
         self._used: Usage | None = None
         self._maybe_repeat = False
         self.model_has_answered = False
-        self.may_have_missed = False
+        self.may_have_missed = False  # until the next report
+        self.unknowable = False
 
     def report(self, before: Usage | None, total: Usage, last: Usage) -> None:
         self.may_have_missed = False
@@ -51,7 +52,11 @@ class Meter:
             self._maybe_repeat = before is None
 
     def usage(self, status: str) -> Usage | None:
-        if self.may_have_missed or (self._maybe_repeat and status != "completed"):
+        if (
+            self.unknowable
+            or self.may_have_missed
+            or (self._maybe_repeat and status != "completed")
+        ):
             return None
         if self._used is None and status == "failed" and not self.model_has_answered:
             return Usage()  # The first call was refused.

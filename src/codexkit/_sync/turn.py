@@ -47,7 +47,7 @@ class BaseTurn(threaded.Entered, Generic[T, E]):
     def __enter__(self) -> Self:
         state = self._state
         self._until(state.accepted, state.accepted.is_done)
-        if state.finished.done and not state.sent:
+        if state.finished.done and (state.watching or not state.sent):
             state.raise_error()
         return self
 

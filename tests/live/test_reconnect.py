@@ -1,0 +1,140 @@
+"""The connection is cut at each stage of a turn."""
+
+import threading
+
+import pytest
+
+from codexkit import TransportClosedError
+from codexkit.testing import call, pause, say, shell, stream
+from tests.support.data import echo, sandbox_of
+from tests.support.servers import Proxy
+from tests.support.waiting import FOREVER, eventually, together
+
+
+@pytest.fixture
+def proxy(server):
+    with Proxy(server.port) as own:
+        yield own
+
+
+@pytest.fixture
+def codex(api, proxy, server, model):
+    model.default = echo
+    with api.connect(proxy.url, server.token) as client:
+        yield client
+
+
+@pytest.mark.parametrize("earlier_turns", [0, 1])
+def test_at_every_message_the_turn_runs_once_and_has_its_answer(codex, proxy, model, earlier_turns):
+    stages = [None, b'"result":{"turn"', b"commandExecution", b"/delta", b"turn/completed"]
+    for number, stage in enumerate(stages, 2):
+        thread = codex.thread_start()
+        for _ in range(earlier_turns):
+            thread.run("before")
+        model.requests.clear()
+        model.script(shell("true"), stream(["the ", "answer"]))
+        if stage is None:
+            proxy.deaf = True
+        else:
+            proxy.cut(at=stage)
+        with thread.turn("go") as turn:
+            assert "".join(turn.text()) == "the answer"
+        result = turn.result()
+        assert [i.type for i in result.items] == ["userMessage", "commandExecution", "agentMessage"]
+        assert result.usage.total_tokens == 30
+        assert len(model.requests) == 2
+        assert proxy.connections == number
+
+
+@pytest.mark.parametrize("ends_in_the_gap", [True, False])
+def test_text_that_was_missed_is_made_up_for(codex, api, server, proxy, model, ends_in_the_gap):
+    down, up = threading.Event(), threading.Event()
+    model.script(stream(["one ", down, "two ", 0 if ends_in_the_gap else up, "three"]))
+    thread = codex.thread_start(sandbox="read-only")
+    turn = thread.turn("go", sandbox="workspace-write")
+    pieces = turn.text()
+    assert next(pieces) == "one "
+    proxy.cut(stay_down=True)
+    down.set()
+    if ends_in_the_gap:
+        with api.connect(server.url, server.token) as other:
+            eventually(lambda: other.thread_read(thread.id).status.type == "idle")
+    proxy.refusing = False
+    codex.rpc.thread_loaded_list()
+    up.set()
+    assert "".join(pieces) == "two three"
+    assert thread.run("next").usage.total_tokens == 15
+    assert sandbox_of(model.requests[-1]) == "read-only"
+
+
+@pytest.mark.parametrize("answered", ["in the gap", "after the replay", "and lost"])
+def test_a_replayed_approval_or_tool_call_runs_once(codex, proxy, model, answered):
+    calls = []
+
+    def drop(name):
+        calls.append(name)
+        before = proxy.connections
+        if answered == "and lost":
+            proxy.deaf = True
+        else:
+            proxy.cut()
+        if answered == "after the replay":
+            eventually(lambda: proxy.connections > before and not turn._state.catching_up)
+        return True
+
+    def charge() -> str:
+        return drop("tool") and "charged"
+
+    model.script(call("charge"), shell("echo ran", escalate=True), "done")
+    thread = codex.thread_start(tools=[charge], on_approval=lambda request: drop("approval"))
+    turn = thread.turn("go")
+    assert turn.result().final_response == "done"
+    assert calls == ["tool", "approval"]
+    tool, command = model.requests[-1].tool_outputs
+    assert (tool, command.strip()[-3:]) == ("charged", "ran")
+
+
+def test_a_read_is_repeated_but_a_request_with_an_effect_is_not(codex, proxy, model):
+    proxy.cut(at=b'"result"')
+    assert codex.rpc.thread_loaded_list().data == []
+    proxy.cut(at=b'"result"')
+    with pytest.raises(TransportClosedError, match="may have taken effect"):
+        codex.rpc.command_exec(
+            command=["sh", "-c", "echo x >> log"], sandbox_policy={"type": "dangerFullAccess"}
+        )
+    codex.rpc.thread_loaded_list()
+    assert (model.workspace / "log").read_text() == "x\n"
+
+
+def test_an_interrupt_made_during_the_gap_arrives(codex, proxy, model):
+    model.script(pause(FOREVER))
+    thread = codex.thread_start()
+    turn = thread.turn("go")
+    model.wait_for_requests(1)
+    proxy.deaf = True
+    turn.interrupt()
+    assert turn.result().status == "interrupted"
+    assert thread.run("next").final_response == "re: next"
+
+
+def test_keepalive_notices_a_dead_link(api, server, proxy, model):
+    def freeze(request):
+        proxy.frozen = True
+        return say("answer")
+
+    model.script(freeze)
+    with api.connect(proxy.url, server.token, keepalive=0.3) as codex:
+        assert codex.run("go").final_response == "answer"
+    assert proxy.connections > 1
+
+
+def test_if_the_server_is_gone_every_waiter_gets_one_error(api, server, model):
+    model.default = pause(FOREVER)
+    with api.connect(server.url, server.token, reconnect_timeout=0.3) as codex:
+        events = codex.notifications("no/such")
+        turns = [codex.thread_start().turn("go") for _ in range(2)]
+        server.kill()
+        errors = together(*(turn.result for turn in turns), events.get, codex.models)
+    assert {type(error) for error in errors} == {TransportClosedError}
+    assert len({str(error) for error in errors}) == 1
+    assert "did not come back" in str(errors[0])
