@@ -91,6 +91,7 @@ class Field:
     default: Any = None
     doc: str = ""
     experimental: bool = False
+    camel_case: str | None = None  # another spelling that the server may use
 
     @property
     def constant(self) -> Scalar | None:

@@ -43,6 +43,10 @@ def snake(name: str) -> str:
     return "_".join(word.lower() for word in _WORD.findall(name))
 
 
+def camel(name: str) -> str:
+    return pascal(name)[:1].lower() + pascal(name)[1:]
+
+
 def member(name: str) -> str:
     """The name of a field, parameter or method."""
     return _finish(snake(name), _TAKEN_MEMBERS, "field_")

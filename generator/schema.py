@@ -167,6 +167,11 @@ class _Converter:
             type_ = self.convert(own, owner + naming.pascal(wire))
             default = own.get("default") if isinstance(own, dict) else None
             field = ir.Field(names[wire], wire, type_, wire in required, default, description(own))
+            # Upstream's schema misses a rename of all the fields of a union's variants: it says
+            # `turn_id` for `ThreadTimelineEntry`, and the server sends `turnId`.
+            camel = naming.camel(wire)
+            if stem and "_" in wire.strip("_") and camel not in properties:
+                field.camel_case = camel
             record.fields.append(field)
         record.fields.sort(key=lambda field: (field.constant is None, not field.required))
         record.needs_one_of = groups if all(groups) else []

@@ -29,6 +29,7 @@ class WireModel(_HasExtra):
     __slots__ = ("_source",)
     _source: dict[str, Any]
     _wire_names: ClassVar[dict[str, str]] = {}
+    _camel_case: ClassVar[dict[str, str]] = {}  # spellings that the schema does not admit to
     _never_null: ClassVar[tuple[str, ...]] = ()
     _needs_one_of: ClassVar[tuple[tuple[str, ...], ...]] = ()
 
@@ -38,7 +39,7 @@ class WireModel(_HasExtra):
         @property
         def extra(self):
             if not hasattr(self, "_extra"):
-                known = self._wire_names.values()
+                known = self._keys().values()
                 self._extra = {k: v for k, v in self._source.items() if k not in known}
             return self._extra
 
@@ -53,7 +54,7 @@ class WireModel(_HasExtra):
 
     def to_wire(self) -> dict[str, Any]:
         """This object as JSON data, under its wire names."""
-        values = {wire: self._stated(name) for name, wire in self._wire_names.items()}
+        values = {wire: self._stated(name) for name, wire in self._keys().items()}
         data = wire_object(self.extra, ()) | wire_object(values, self._never_null)
         groups = () if hasattr(self, "_source") else self._needs_one_of
         if groups and not any(all(wire in data for wire in group) for group in groups):
@@ -62,11 +63,18 @@ class WireModel(_HasExtra):
             raise ValueError(f"{type(self).__name__} needs {needed}")
         return data
 
+    def _keys(self) -> dict[str, str]:
+        """Each field's wire name, spelt as it came."""
+        if not self._camel_case:
+            return self._wire_names
+        source = getattr(self, "_source", ())
+        return self._wire_names | {n: key for n, key in self._camel_case.items() if key in source}
+
     def _stated(self, name: str) -> Any:
         """A field's value, or `UNSET` if it only stands in for one that the source lacked."""
         value = getattr(self, name)
         source = getattr(self, "_source", None)
-        if source is None or self._wire_names[name] in source:
+        if source is None or self._keys()[name] in source:
             return value
         return UNSET if value == getattr(_blank(type(self).from_wire), name) else value
 

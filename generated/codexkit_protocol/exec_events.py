@@ -94,6 +94,11 @@ class CollabToolCallItem(WireModel):
         "status": "status",
         "tool": "tool",
     }
+    _camel_case = {
+        "agents_states": "agentsStates",
+        "receiver_thread_ids": "receiverThreadIds",
+        "sender_thread_id": "senderThreadId",
+    }
     _never_null = (
         "type",
         "agents_states",
@@ -110,12 +115,12 @@ class CollabToolCallItem(WireModel):
         o._source = d
         v: Any
         o.type = d.get("type", "collab_tool_call")
-        v = d.get("agents_states")
+        v = d.get("agents_states", d.get("agentsStates"))
         o.agents_states = v and {k: AgentState.from_wire(x) for k, x in v.items()}
         o.id = d.get("id")
         o.prompt = d.get("prompt")
-        o.receiver_thread_ids = d.get("receiver_thread_ids")
-        o.sender_thread_id = d.get("sender_thread_id")
+        o.receiver_thread_ids = d.get("receiver_thread_ids", d.get("receiverThreadIds"))
+        o.sender_thread_id = d.get("sender_thread_id", d.get("senderThreadId"))
         o.status = d.get("status")
         o.tool = d.get("tool")
         return o
@@ -140,6 +145,7 @@ class CommandExecutionItem(WireModel):
         "id": "id",
         "status": "status",
     }
+    _camel_case = {"aggregated_output": "aggregatedOutput", "exit_code": "exitCode"}
     _never_null = ("type", "aggregated_output", "command", "id", "status")
 
     @staticmethod
@@ -147,9 +153,9 @@ class CommandExecutionItem(WireModel):
         o = _new(CommandExecutionItem)
         o._source = d
         o.type = d.get("type", "command_execution")
-        o.aggregated_output = d.get("aggregated_output")
+        o.aggregated_output = d.get("aggregated_output", d.get("aggregatedOutput"))
         o.command = d.get("command")
-        o.exit_code = d.get("exit_code")
+        o.exit_code = d.get("exit_code", d.get("exitCode"))
         o.id = d.get("id")
         o.status = d.get("status")
         return o
@@ -397,6 +403,7 @@ class ThreadStartedEvent(WireModel):
     thread_id: str
 
     _wire_names = {"type": "type", "thread_id": "thread_id"}
+    _camel_case = {"thread_id": "threadId"}
     _never_null = ("type", "thread_id")
 
     @staticmethod
@@ -404,7 +411,7 @@ class ThreadStartedEvent(WireModel):
         o = _new(ThreadStartedEvent)
         o._source = d
         o.type = d.get("type", "thread.started")
-        o.thread_id = d.get("thread_id")
+        o.thread_id = d.get("thread_id", d.get("threadId"))
         return o
 
 

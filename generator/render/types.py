@@ -131,6 +131,7 @@ class _Writer:
     def record(self, record: ir.Record) -> dict[str, Any]:
         fields = [self.field(record, own) for own in record.fields]
         never_null = [f.wire for f in record.fields if not self.types.nullable(f.type)]
+        camel_case = {own.name: own.camel_case for own in record.fields if own.camel_case}
         words = re.sub(r"(?<=[a-z0-9])(?=[A-Z])", " ", record.name).capitalize()
         return {
             "name": record.name,
@@ -139,6 +140,7 @@ class _Writer:
             "method": record.method and literal(record.method),
             "fields": fields,
             "wire_names": literal({own.name: own.wire for own in record.fields}),
+            "camel_case": camel_case and literal(camel_case),
             "never_null": never_null and literal(tuple(never_null)),
             "needs_one_of": record.needs_one_of and literal(tuple(record.needs_one_of)),
             "has_temporary": any(own["decoded"] for own in fields),
@@ -164,6 +166,10 @@ class _Writer:
                 default = f"field(default_factory=lambda: {record.name}.from_wire({{}}).{own.name})"
             else:
                 default = absent
+        if own.camel_case:
+            fallback = f"d.get({', '.join(filter(None, [literal(own.camel_case), absent]))})"
+        else:
+            fallback = absent or ""
         decoded = None
         if self.decoders.needed(core):
             decoded = self.decoders.expression(core, "v")
@@ -177,7 +183,7 @@ class _Writer:
             "name": own.name,
             "declaration": f"{text} = {default}" if default else text,
             "doc": docstring(own.doc, experimental=own.experimental),
-            "read": f"d.get({', '.join(filter(None, [literal(own.wire), absent]))})",
+            "read": f"d.get({', '.join(filter(None, [literal(own.wire), fallback]))})",
             "decoded": decoded,
         }
 

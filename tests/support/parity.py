@@ -53,12 +53,22 @@ def conforms(value, hint):
     return isinstance(value, {float: int | float, None: type(None)}.get(hint, hint))
 
 
+@functools.cache
+def _open_objects():
+    """The types whose schema allows any other property."""
+    schemas = {pointer.rpartition("/")[2]: bundle().at(pointer) for pointer in bundle().pointers()}
+    return {
+        name for name, own in schemas.items() if own is not True and own.get("additionalProperties")
+    }
+
+
 def unknowns(value, path=""):
     """Where a decoded value holds something that its types do not describe."""
     if isinstance(value, types.UnknownVariant | types.UnknownNotification):
         yield f"{path}: {value}"
     elif isinstance(value, types.WireModel):
-        yield from (f"{path}.{key} of {type(value).__name__}" for key in value.extra)
+        if type(value).__name__ not in _open_objects():
+            yield from (f"{path}.{key} of {type(value).__name__}" for key in value.extra)
         for name in value._wire_names:
             yield from unknowns(getattr(value, name), f"{path}.{name}")
     elif isinstance(value, list | tuple | dict):

@@ -60,9 +60,11 @@ def _batches(builder):
         return rivals or first.name in second.conflicts or second.name in first.conflicts
 
     own_level = len(builder.words)
+    required = [argument for argument in builder.arguments if argument.required]
     pending = [
         (argument, choice)
         for argument in builder.arguments
+        if not any(clash(argument, other) for other in required)  # No command line can have it.
         for choice in (argument.choices if argument.level == own_level else argument.choices[:1])
         or [None]
     ]

@@ -160,14 +160,15 @@ class AuthUrlLoginIdAccountSessionsSwitchResponse(WireModel):
     login_id: str
 
     _wire_names = {"auth_url": "auth_url", "login_id": "login_id"}
+    _camel_case = {"auth_url": "authUrl", "login_id": "loginId"}
     _never_null = ("auth_url", "login_id")
 
     @staticmethod
     def from_wire(d: Any) -> AuthUrlLoginIdAccountSessionsSwitchResponse:
         o = _new(AuthUrlLoginIdAccountSessionsSwitchResponse)
         o._source = d
-        o.auth_url = d.get("auth_url")
-        o.login_id = d.get("login_id")
+        o.auth_url = d.get("auth_url", d.get("authUrl"))
+        o.login_id = d.get("login_id", d.get("loginId"))
         return o
 
 

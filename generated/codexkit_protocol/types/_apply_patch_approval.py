@@ -100,6 +100,7 @@ class ApprovedExecpolicyAmendmentReviewDecision(WireModel):
     approved_execpolicy_amendment: ReviewDecisionApprovedExecpolicyAmendment
 
     _wire_names = {"approved_execpolicy_amendment": "approved_execpolicy_amendment"}
+    _camel_case = {"approved_execpolicy_amendment": "approvedExecpolicyAmendment"}
     _never_null = ("approved_execpolicy_amendment",)
 
     @staticmethod
@@ -107,7 +108,7 @@ class ApprovedExecpolicyAmendmentReviewDecision(WireModel):
         o = _new(ApprovedExecpolicyAmendmentReviewDecision)
         o._source = d
         v: Any
-        v = d.get("approved_execpolicy_amendment")
+        v = d.get("approved_execpolicy_amendment", d.get("approvedExecpolicyAmendment"))
         o.approved_execpolicy_amendment = (
             NULL if v is None else ReviewDecisionApprovedExecpolicyAmendment.from_wire(v)
         )
@@ -182,6 +183,7 @@ class NetworkPolicyAmendmentReviewDecision(WireModel):
     network_policy_amendment: ReviewDecisionNetworkPolicyAmendment
 
     _wire_names = {"network_policy_amendment": "network_policy_amendment"}
+    _camel_case = {"network_policy_amendment": "networkPolicyAmendment"}
     _never_null = ("network_policy_amendment",)
 
     @staticmethod
@@ -189,7 +191,7 @@ class NetworkPolicyAmendmentReviewDecision(WireModel):
         o = _new(NetworkPolicyAmendmentReviewDecision)
         o._source = d
         v: Any
-        v = d.get("network_policy_amendment")
+        v = d.get("network_policy_amendment", d.get("networkPolicyAmendment"))
         o.network_policy_amendment = (
             NULL if v is None else ReviewDecisionNetworkPolicyAmendment.from_wire(v)
         )
@@ -258,6 +260,7 @@ class UpdateFileChange(WireModel):
     move_path: str | None = None
 
     _wire_names = {"type": "type", "unified_diff": "unified_diff", "move_path": "move_path"}
+    _camel_case = {"unified_diff": "unifiedDiff", "move_path": "movePath"}
     _never_null = ("type", "unified_diff")
 
     @staticmethod
@@ -265,8 +268,8 @@ class UpdateFileChange(WireModel):
         o = _new(UpdateFileChange)
         o._source = d
         o.type = d.get("type", "update")
-        o.unified_diff = d.get("unified_diff")
-        o.move_path = d.get("move_path")
+        o.unified_diff = d.get("unified_diff", d.get("unifiedDiff"))
+        o.move_path = d.get("move_path", d.get("movePath"))
         return o
 
 

@@ -506,6 +506,7 @@ class EncryptedContentFunctionCallOutputContentItem(WireModel):
     encrypted_content: str
 
     _wire_names = {"type": "type", "encrypted_content": "encrypted_content"}
+    _camel_case = {"encrypted_content": "encryptedContent"}
     _never_null = ("type", "encrypted_content")
 
     @staticmethod
@@ -513,7 +514,7 @@ class EncryptedContentFunctionCallOutputContentItem(WireModel):
         o = _new(EncryptedContentFunctionCallOutputContentItem)
         o._source = d
         o.type = d.get("type", "encrypted_content")
-        o.encrypted_content = d.get("encrypted_content")
+        o.encrypted_content = d.get("encrypted_content", d.get("encryptedContent"))
         return o
 
 
@@ -955,6 +956,7 @@ class InputAudioFunctionCallOutputContentItem(WireModel):
     file_id: str | None | Unset = UNSET
 
     _wire_names = {"type": "type", "audio_url": "audio_url", "file_id": "file_id"}
+    _camel_case = {"audio_url": "audioUrl", "file_id": "fileId"}
     _never_null = ("type", "audio_url", "file_id")
     _needs_one_of = (("audio_url",), ("file_id",))
 
@@ -963,8 +965,8 @@ class InputAudioFunctionCallOutputContentItem(WireModel):
         o = _new(InputAudioFunctionCallOutputContentItem)
         o._source = d
         o.type = d.get("type", "input_audio")
-        o.audio_url = d.get("audio_url")
-        o.file_id = d.get("file_id")
+        o.audio_url = d.get("audio_url", d.get("audioUrl"))
+        o.file_id = d.get("file_id", d.get("fileId"))
         return o
 
 
@@ -1002,6 +1004,7 @@ class InputImageFunctionCallOutputContentItem(WireModel):
         "file_id": "file_id",
         "image_url": "image_url",
     }
+    _camel_case = {"file_id": "fileId", "image_url": "imageUrl"}
     _never_null = ("type", "file_id", "image_url")
     _needs_one_of = (("image_url",), ("file_id",))
 
@@ -1011,8 +1014,8 @@ class InputImageFunctionCallOutputContentItem(WireModel):
         o._source = d
         o.type = d.get("type", "input_image")
         o.detail = d.get("detail")
-        o.file_id = d.get("file_id")
-        o.image_url = d.get("image_url")
+        o.file_id = d.get("file_id", d.get("fileId"))
+        o.image_url = d.get("image_url", d.get("imageUrl"))
         return o
 
 
@@ -1781,6 +1784,7 @@ class TextUserInput(WireModel):
     """UI-defined spans within `text` used to render or persist special elements."""
 
     _wire_names = {"type": "type", "text": "text", "text_elements": "text_elements"}
+    _camel_case = {"text_elements": "textElements"}
     _never_null = ("type", "text", "text_elements")
 
     @staticmethod
@@ -1790,7 +1794,7 @@ class TextUserInput(WireModel):
         v: Any
         o.type = d.get("type", "text")
         o.text = d.get("text")
-        v = d.get("text_elements", [])
+        v = d.get("text_elements", d.get("textElements", []))
         o.text_elements = v and [TextElement.from_wire(x) for x in v]
         return o
 
@@ -1822,6 +1826,7 @@ class UpdatePatchChangeKind(WireModel):
     move_path: str | None = None
 
     _wire_names = {"type": "type", "move_path": "move_path"}
+    _camel_case = {"move_path": "movePath"}
     _never_null = ("type",)
 
     @staticmethod
@@ -1829,7 +1834,7 @@ class UpdatePatchChangeKind(WireModel):
         o = _new(UpdatePatchChangeKind)
         o._source = d
         o.type = d.get("type", "update")
-        o.move_path = d.get("move_path")
+        o.move_path = d.get("move_path", d.get("movePath"))
         return o
 
 

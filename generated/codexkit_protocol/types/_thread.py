@@ -120,6 +120,9 @@ class AgentMessageResponseItem(WireModel):
         "id": "id",
         "internal_chat_message_metadata_passthrough": "internal_chat_message_metadata_passthrough",
     }
+    _camel_case = {
+        "internal_chat_message_metadata_passthrough": "internalChatMessageMetadataPassthrough"
+    }
     _never_null = ("type", "author", "content", "recipient")
 
     @staticmethod
@@ -133,7 +136,10 @@ class AgentMessageResponseItem(WireModel):
         o.content = v and [decode_AgentMessageInputContent(x) for x in v]
         o.recipient = d.get("recipient")
         o.id = d.get("id", UNSET)
-        v = d.get("internal_chat_message_metadata_passthrough", UNSET)
+        v = d.get(
+            "internal_chat_message_metadata_passthrough",
+            d.get("internalChatMessageMetadataPassthrough", UNSET),
+        )
         o.internal_chat_message_metadata_passthrough = (
             v if v is None or v is UNSET else InternalChatMessageMetadataPassthrough.from_wire(v)
         )
@@ -157,6 +163,10 @@ class CompactionResponseItem(WireModel):
         "id": "id",
         "internal_chat_message_metadata_passthrough": "internal_chat_message_metadata_passthrough",
     }
+    _camel_case = {
+        "encrypted_content": "encryptedContent",
+        "internal_chat_message_metadata_passthrough": "internalChatMessageMetadataPassthrough",
+    }
     _never_null = ("type", "encrypted_content")
 
     @staticmethod
@@ -165,9 +175,12 @@ class CompactionResponseItem(WireModel):
         o._source = d
         v: Any
         o.type = d.get("type", "compaction")
-        o.encrypted_content = d.get("encrypted_content")
+        o.encrypted_content = d.get("encrypted_content", d.get("encryptedContent"))
         o.id = d.get("id", UNSET)
-        v = d.get("internal_chat_message_metadata_passthrough", UNSET)
+        v = d.get(
+            "internal_chat_message_metadata_passthrough",
+            d.get("internalChatMessageMetadataPassthrough", UNSET),
+        )
         o.internal_chat_message_metadata_passthrough = (
             v if v is None or v is UNSET else InternalChatMessageMetadataPassthrough.from_wire(v)
         )
@@ -246,6 +259,10 @@ class ContextCompactionResponseItem(WireModel):
         "id": "id",
         "internal_chat_message_metadata_passthrough": "internal_chat_message_metadata_passthrough",
     }
+    _camel_case = {
+        "encrypted_content": "encryptedContent",
+        "internal_chat_message_metadata_passthrough": "internalChatMessageMetadataPassthrough",
+    }
     _never_null = ("type",)
 
     @staticmethod
@@ -254,9 +271,12 @@ class ContextCompactionResponseItem(WireModel):
         o._source = d
         v: Any
         o.type = d.get("type", "context_compaction")
-        o.encrypted_content = d.get("encrypted_content", UNSET)
+        o.encrypted_content = d.get("encrypted_content", d.get("encryptedContent", UNSET))
         o.id = d.get("id", UNSET)
-        v = d.get("internal_chat_message_metadata_passthrough", UNSET)
+        v = d.get(
+            "internal_chat_message_metadata_passthrough",
+            d.get("internalChatMessageMetadataPassthrough", UNSET),
+        )
         o.internal_chat_message_metadata_passthrough = (
             v if v is None or v is UNSET else InternalChatMessageMetadataPassthrough.from_wire(v)
         )
@@ -284,6 +304,10 @@ class CustomToolCallOutputResponseItem(WireModel):
         "internal_chat_message_metadata_passthrough": "internal_chat_message_metadata_passthrough",
         "name": "name",
     }
+    _camel_case = {
+        "call_id": "callId",
+        "internal_chat_message_metadata_passthrough": "internalChatMessageMetadataPassthrough",
+    }
     _never_null = ("type", "call_id", "output")
 
     @staticmethod
@@ -292,11 +316,14 @@ class CustomToolCallOutputResponseItem(WireModel):
         o._source = d
         v: Any
         o.type = d.get("type", "custom_tool_call_output")
-        o.call_id = d.get("call_id")
+        o.call_id = d.get("call_id", d.get("callId"))
         v = d.get("output")
         o.output = NULL if v is None else decode_FunctionCallOutputBody(v)
         o.id = d.get("id", UNSET)
-        v = d.get("internal_chat_message_metadata_passthrough", UNSET)
+        v = d.get(
+            "internal_chat_message_metadata_passthrough",
+            d.get("internalChatMessageMetadataPassthrough", UNSET),
+        )
         o.internal_chat_message_metadata_passthrough = (
             v if v is None or v is UNSET else InternalChatMessageMetadataPassthrough.from_wire(v)
         )
@@ -331,6 +358,11 @@ class CustomToolCallResponseItem(WireModel):
         "namespace": "namespace",
         "status": "status",
     }
+    _camel_case = {
+        "call_id": "callId",
+        "encrypted_content": "encryptedContent",
+        "internal_chat_message_metadata_passthrough": "internalChatMessageMetadataPassthrough",
+    }
     _never_null = ("type", "call_id", "input", "name")
 
     @staticmethod
@@ -339,12 +371,15 @@ class CustomToolCallResponseItem(WireModel):
         o._source = d
         v: Any
         o.type = d.get("type", "custom_tool_call")
-        o.call_id = d.get("call_id")
+        o.call_id = d.get("call_id", d.get("callId"))
         o.input = d.get("input")
         o.name = d.get("name")
-        o.encrypted_content = d.get("encrypted_content", UNSET)
+        o.encrypted_content = d.get("encrypted_content", d.get("encryptedContent", UNSET))
         o.id = d.get("id", UNSET)
-        v = d.get("internal_chat_message_metadata_passthrough", UNSET)
+        v = d.get(
+            "internal_chat_message_metadata_passthrough",
+            d.get("internalChatMessageMetadataPassthrough", UNSET),
+        )
         o.internal_chat_message_metadata_passthrough = (
             v if v is None or v is UNSET else InternalChatMessageMetadataPassthrough.from_wire(v)
         )
@@ -361,6 +396,7 @@ class EncryptedContentAgentMessageInputContent(WireModel):
     encrypted_content: str
 
     _wire_names = {"type": "type", "encrypted_content": "encrypted_content"}
+    _camel_case = {"encrypted_content": "encryptedContent"}
     _never_null = ("type", "encrypted_content")
 
     @staticmethod
@@ -368,7 +404,7 @@ class EncryptedContentAgentMessageInputContent(WireModel):
         o = _new(EncryptedContentAgentMessageInputContent)
         o._source = d
         o.type = d.get("type", "encrypted_content")
-        o.encrypted_content = d.get("encrypted_content")
+        o.encrypted_content = d.get("encrypted_content", d.get("encryptedContent"))
         return o
 
 
@@ -413,6 +449,7 @@ class ExecLocalShellAction(WireModel):
         "user": "user",
         "working_directory": "working_directory",
     }
+    _camel_case = {"timeout_ms": "timeoutMs", "working_directory": "workingDirectory"}
     _never_null = ("type", "command")
 
     @staticmethod
@@ -422,9 +459,9 @@ class ExecLocalShellAction(WireModel):
         o.type = d.get("type", "exec")
         o.command = d.get("command")
         o.env = d.get("env", UNSET)
-        o.timeout_ms = d.get("timeout_ms", UNSET)
+        o.timeout_ms = d.get("timeout_ms", d.get("timeoutMs", UNSET))
         o.user = d.get("user", UNSET)
-        o.working_directory = d.get("working_directory", UNSET)
+        o.working_directory = d.get("working_directory", d.get("workingDirectory", UNSET))
         return o
 
 
@@ -472,6 +509,10 @@ class FunctionCallOutputResponseItem(WireModel):
         "name": "name",
         "namespace": "namespace",
     }
+    _camel_case = {
+        "call_id": "callId",
+        "internal_chat_message_metadata_passthrough": "internalChatMessageMetadataPassthrough",
+    }
     _never_null = ("type", "output")
 
     @staticmethod
@@ -482,9 +523,12 @@ class FunctionCallOutputResponseItem(WireModel):
         o.type = d.get("type", "function_call_output")
         v = d.get("output")
         o.output = NULL if v is None else decode_FunctionCallOutputBody(v)
-        o.call_id = d.get("call_id", UNSET)
+        o.call_id = d.get("call_id", d.get("callId", UNSET))
         o.id = d.get("id", UNSET)
-        v = d.get("internal_chat_message_metadata_passthrough", UNSET)
+        v = d.get(
+            "internal_chat_message_metadata_passthrough",
+            d.get("internalChatMessageMetadataPassthrough", UNSET),
+        )
         o.internal_chat_message_metadata_passthrough = (
             v if v is None or v is UNSET else InternalChatMessageMetadataPassthrough.from_wire(v)
         )
@@ -522,6 +566,12 @@ class FunctionCallResponseItem(WireModel):
         "namespace": "namespace",
         "status": "status",
     }
+    _camel_case = {
+        "call_id": "callId",
+        "encrypted_content": "encryptedContent",
+        "encrypted_function_args": "encryptedFunctionArgs",
+        "internal_chat_message_metadata_passthrough": "internalChatMessageMetadataPassthrough",
+    }
     _never_null = ("type", "arguments", "call_id", "name")
 
     @staticmethod
@@ -531,12 +581,17 @@ class FunctionCallResponseItem(WireModel):
         v: Any
         o.type = d.get("type", "function_call")
         o.arguments = d.get("arguments")
-        o.call_id = d.get("call_id")
+        o.call_id = d.get("call_id", d.get("callId"))
         o.name = d.get("name")
-        o.encrypted_content = d.get("encrypted_content", UNSET)
-        o.encrypted_function_args = d.get("encrypted_function_args", UNSET)
+        o.encrypted_content = d.get("encrypted_content", d.get("encryptedContent", UNSET))
+        o.encrypted_function_args = d.get(
+            "encrypted_function_args", d.get("encryptedFunctionArgs", UNSET)
+        )
         o.id = d.get("id", UNSET)
-        v = d.get("internal_chat_message_metadata_passthrough", UNSET)
+        v = d.get(
+            "internal_chat_message_metadata_passthrough",
+            d.get("internalChatMessageMetadataPassthrough", UNSET),
+        )
         o.internal_chat_message_metadata_passthrough = (
             v if v is None or v is UNSET else InternalChatMessageMetadataPassthrough.from_wire(v)
         )
@@ -630,6 +685,11 @@ class ImageGenerationCallResponseItem(WireModel):
         "internal_chat_message_metadata_passthrough": "internal_chat_message_metadata_passthrough",
         "revised_prompt": "revised_prompt",
     }
+    _camel_case = {
+        "encrypted_content": "encryptedContent",
+        "internal_chat_message_metadata_passthrough": "internalChatMessageMetadataPassthrough",
+        "revised_prompt": "revisedPrompt",
+    }
     _never_null = ("type", "result", "status")
 
     @staticmethod
@@ -640,13 +700,16 @@ class ImageGenerationCallResponseItem(WireModel):
         o.type = d.get("type", "image_generation_call")
         o.result = d.get("result")
         o.status = d.get("status")
-        o.encrypted_content = d.get("encrypted_content", UNSET)
+        o.encrypted_content = d.get("encrypted_content", d.get("encryptedContent", UNSET))
         o.id = d.get("id", UNSET)
-        v = d.get("internal_chat_message_metadata_passthrough", UNSET)
+        v = d.get(
+            "internal_chat_message_metadata_passthrough",
+            d.get("internalChatMessageMetadataPassthrough", UNSET),
+        )
         o.internal_chat_message_metadata_passthrough = (
             v if v is None or v is UNSET else InternalChatMessageMetadataPassthrough.from_wire(v)
         )
-        o.revised_prompt = d.get("revised_prompt", UNSET)
+        o.revised_prompt = d.get("revised_prompt", d.get("revisedPrompt", UNSET))
         return o
 
 
@@ -659,6 +722,7 @@ class InputAudioContentItem(WireModel):
     file_id: str | None | Unset = UNSET
 
     _wire_names = {"type": "type", "audio_url": "audio_url", "file_id": "file_id"}
+    _camel_case = {"audio_url": "audioUrl", "file_id": "fileId"}
     _never_null = ("type", "audio_url", "file_id")
     _needs_one_of = (("audio_url",), ("file_id",))
 
@@ -667,8 +731,8 @@ class InputAudioContentItem(WireModel):
         o = _new(InputAudioContentItem)
         o._source = d
         o.type = d.get("type", "input_audio")
-        o.audio_url = d.get("audio_url", UNSET)
-        o.file_id = d.get("file_id", UNSET)
+        o.audio_url = d.get("audio_url", d.get("audioUrl", UNSET))
+        o.file_id = d.get("file_id", d.get("fileId", UNSET))
         return o
 
 
@@ -687,6 +751,7 @@ class InputImageContentItem(WireModel):
         "file_id": "file_id",
         "image_url": "image_url",
     }
+    _camel_case = {"file_id": "fileId", "image_url": "imageUrl"}
     _never_null = ("type", "file_id", "image_url")
     _needs_one_of = (("image_url",), ("file_id",))
 
@@ -696,8 +761,8 @@ class InputImageContentItem(WireModel):
         o._source = d
         o.type = d.get("type", "input_image")
         o.detail = d.get("detail", UNSET)
-        o.file_id = d.get("file_id", UNSET)
-        o.image_url = d.get("image_url", UNSET)
+        o.file_id = d.get("file_id", d.get("fileId", UNSET))
+        o.image_url = d.get("image_url", d.get("imageUrl", UNSET))
         return o
 
 
@@ -784,6 +849,11 @@ class LocalShellCallResponseItem(WireModel):
         "id": "id",
         "internal_chat_message_metadata_passthrough": "internal_chat_message_metadata_passthrough",
     }
+    _camel_case = {
+        "call_id": "callId",
+        "encrypted_content": "encryptedContent",
+        "internal_chat_message_metadata_passthrough": "internalChatMessageMetadataPassthrough",
+    }
     _never_null = ("type", "action", "status")
 
     @staticmethod
@@ -795,10 +865,13 @@ class LocalShellCallResponseItem(WireModel):
         v = d.get("action")
         o.action = NULL if v is None else decode_LocalShellAction(v)
         o.status = d.get("status")
-        o.call_id = d.get("call_id", UNSET)
-        o.encrypted_content = d.get("encrypted_content", UNSET)
+        o.call_id = d.get("call_id", d.get("callId", UNSET))
+        o.encrypted_content = d.get("encrypted_content", d.get("encryptedContent", UNSET))
         o.id = d.get("id", UNSET)
-        v = d.get("internal_chat_message_metadata_passthrough", UNSET)
+        v = d.get(
+            "internal_chat_message_metadata_passthrough",
+            d.get("internalChatMessageMetadataPassthrough", UNSET),
+        )
         o.internal_chat_message_metadata_passthrough = (
             v if v is None or v is UNSET else InternalChatMessageMetadataPassthrough.from_wire(v)
         )
@@ -830,6 +903,10 @@ class MessageResponseItem(WireModel):
         "phase": "phase",
         "status": "status",
     }
+    _camel_case = {
+        "encrypted_content": "encryptedContent",
+        "internal_chat_message_metadata_passthrough": "internalChatMessageMetadataPassthrough",
+    }
     _never_null = ("type", "content", "role")
 
     @staticmethod
@@ -841,9 +918,12 @@ class MessageResponseItem(WireModel):
         v = d.get("content")
         o.content = v and [decode_ContentItem(x) for x in v]
         o.role = d.get("role")
-        o.encrypted_content = d.get("encrypted_content", UNSET)
+        o.encrypted_content = d.get("encrypted_content", d.get("encryptedContent", UNSET))
         o.id = d.get("id", UNSET)
-        v = d.get("internal_chat_message_metadata_passthrough", UNSET)
+        v = d.get(
+            "internal_chat_message_metadata_passthrough",
+            d.get("internalChatMessageMetadataPassthrough", UNSET),
+        )
         o.internal_chat_message_metadata_passthrough = (
             v if v is None or v is UNSET else InternalChatMessageMetadataPassthrough.from_wire(v)
         )
@@ -979,6 +1059,10 @@ class ReasoningResponseItem(WireModel):
         "id": "id",
         "internal_chat_message_metadata_passthrough": "internal_chat_message_metadata_passthrough",
     }
+    _camel_case = {
+        "encrypted_content": "encryptedContent",
+        "internal_chat_message_metadata_passthrough": "internalChatMessageMetadataPassthrough",
+    }
     _never_null = ("type", "summary")
 
     @staticmethod
@@ -991,9 +1075,12 @@ class ReasoningResponseItem(WireModel):
         o.summary = v and [decode_ReasoningItemReasoningSummary(x) for x in v]
         v = d.get("content", UNSET)
         o.content = v and [decode_ReasoningItemContent(x) for x in v]
-        o.encrypted_content = d.get("encrypted_content", UNSET)
+        o.encrypted_content = d.get("encrypted_content", d.get("encryptedContent", UNSET))
         o.id = d.get("id", UNSET)
-        v = d.get("internal_chat_message_metadata_passthrough", UNSET)
+        v = d.get(
+            "internal_chat_message_metadata_passthrough",
+            d.get("internalChatMessageMetadataPassthrough", UNSET),
+        )
         o.internal_chat_message_metadata_passthrough = (
             v if v is None or v is UNSET else InternalChatMessageMetadataPassthrough.from_wire(v)
         )
@@ -2957,6 +3044,11 @@ class ToolSearchCallResponseItem(WireModel):
         "internal_chat_message_metadata_passthrough": "internal_chat_message_metadata_passthrough",
         "status": "status",
     }
+    _camel_case = {
+        "call_id": "callId",
+        "encrypted_content": "encryptedContent",
+        "internal_chat_message_metadata_passthrough": "internalChatMessageMetadataPassthrough",
+    }
     _never_null = ("type", "execution")
 
     @staticmethod
@@ -2967,10 +3059,13 @@ class ToolSearchCallResponseItem(WireModel):
         o.type = d.get("type", "tool_search_call")
         o.arguments = d.get("arguments")
         o.execution = d.get("execution")
-        o.call_id = d.get("call_id", UNSET)
-        o.encrypted_content = d.get("encrypted_content", UNSET)
+        o.call_id = d.get("call_id", d.get("callId", UNSET))
+        o.encrypted_content = d.get("encrypted_content", d.get("encryptedContent", UNSET))
         o.id = d.get("id", UNSET)
-        v = d.get("internal_chat_message_metadata_passthrough", UNSET)
+        v = d.get(
+            "internal_chat_message_metadata_passthrough",
+            d.get("internalChatMessageMetadataPassthrough", UNSET),
+        )
         o.internal_chat_message_metadata_passthrough = (
             v if v is None or v is UNSET else InternalChatMessageMetadataPassthrough.from_wire(v)
         )
@@ -3001,6 +3096,10 @@ class ToolSearchOutputResponseItem(WireModel):
         "id": "id",
         "internal_chat_message_metadata_passthrough": "internal_chat_message_metadata_passthrough",
     }
+    _camel_case = {
+        "call_id": "callId",
+        "internal_chat_message_metadata_passthrough": "internalChatMessageMetadataPassthrough",
+    }
     _never_null = ("type", "execution", "status", "tools")
 
     @staticmethod
@@ -3012,9 +3111,12 @@ class ToolSearchOutputResponseItem(WireModel):
         o.execution = d.get("execution")
         o.status = d.get("status")
         o.tools = d.get("tools")
-        o.call_id = d.get("call_id", UNSET)
+        o.call_id = d.get("call_id", d.get("callId", UNSET))
         o.id = d.get("id", UNSET)
-        v = d.get("internal_chat_message_metadata_passthrough", UNSET)
+        v = d.get(
+            "internal_chat_message_metadata_passthrough",
+            d.get("internalChatMessageMetadataPassthrough", UNSET),
+        )
         o.internal_chat_message_metadata_passthrough = (
             v if v is None or v is UNSET else InternalChatMessageMetadataPassthrough.from_wire(v)
         )
@@ -3088,6 +3190,10 @@ class WebSearchCallResponseItem(WireModel):
         "internal_chat_message_metadata_passthrough": "internal_chat_message_metadata_passthrough",
         "status": "status",
     }
+    _camel_case = {
+        "encrypted_content": "encryptedContent",
+        "internal_chat_message_metadata_passthrough": "internalChatMessageMetadataPassthrough",
+    }
     _never_null = ("type",)
 
     @staticmethod
@@ -3098,9 +3204,12 @@ class WebSearchCallResponseItem(WireModel):
         o.type = d.get("type", "web_search_call")
         v = d.get("action", UNSET)
         o.action = v if v is None or v is UNSET else decode_ResponsesApiWebSearchAction(v)
-        o.encrypted_content = d.get("encrypted_content", UNSET)
+        o.encrypted_content = d.get("encrypted_content", d.get("encryptedContent", UNSET))
         o.id = d.get("id", UNSET)
-        v = d.get("internal_chat_message_metadata_passthrough", UNSET)
+        v = d.get(
+            "internal_chat_message_metadata_passthrough",
+            d.get("internalChatMessageMetadataPassthrough", UNSET),
+        )
         o.internal_chat_message_metadata_passthrough = (
             v if v is None or v is UNSET else InternalChatMessageMetadataPassthrough.from_wire(v)
         )

@@ -577,6 +577,7 @@ class ThreadSpawnSubAgentSource(WireModel):
     thread_spawn: SubAgentSourceThreadSpawn
 
     _wire_names = {"thread_spawn": "thread_spawn"}
+    _camel_case = {"thread_spawn": "threadSpawn"}
     _never_null = ("thread_spawn",)
 
     @staticmethod
@@ -584,7 +585,7 @@ class ThreadSpawnSubAgentSource(WireModel):
         o = _new(ThreadSpawnSubAgentSource)
         o._source = d
         v: Any
-        v = d.get("thread_spawn")
+        v = d.get("thread_spawn", d.get("threadSpawn"))
         o.thread_spawn = NULL if v is None else SubAgentSourceThreadSpawn.from_wire(v)
         return o
 

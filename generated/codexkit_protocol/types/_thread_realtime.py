@@ -49,6 +49,7 @@ class BemItemPromotedThreadRealtimeItem(WireModel):
         "turn_id": "turn_id",
         "observed_at_ms": "observedAtMs",
     }
+    _camel_case = {"item_id": "itemId", "turn_id": "turnId"}
     _never_null = ("type", "id", "item_id", "presentation", "realtimeSessionId", "turn_id")
 
     @staticmethod
@@ -58,11 +59,11 @@ class BemItemPromotedThreadRealtimeItem(WireModel):
         v: Any
         o.type = d.get("type", "bemItemPromoted")
         o.id = d.get("id")
-        o.item_id = d.get("item_id")
+        o.item_id = d.get("item_id", d.get("itemId"))
         v = d.get("presentation")
         o.presentation = NULL if v is None else decode_ThreadRealtimeBemItemPresentation(v)
         o.realtime_session_id = d.get("realtimeSessionId")
-        o.turn_id = d.get("turn_id")
+        o.turn_id = d.get("turn_id", d.get("turnId"))
         o.observed_at_ms = d.get("observedAtMs")
         return o
 
@@ -273,6 +274,7 @@ class SessionInputSavedThreadRealtimeItem(WireModel):
         "source_event_ids": "source_event_ids",
         "observed_at_ms": "observedAtMs",
     }
+    _camel_case = {"input_item_id": "inputItemId", "source_event_ids": "sourceEventIds"}
     _never_null = (
         "type",
         "id",
@@ -290,10 +292,10 @@ class SessionInputSavedThreadRealtimeItem(WireModel):
         o.type = d.get("type", "sessionInputSaved")
         o.id = d.get("id")
         o.input = d.get("input")
-        o.input_item_id = d.get("input_item_id")
+        o.input_item_id = d.get("input_item_id", d.get("inputItemId"))
         o.realtime_session_id = d.get("realtimeSessionId")
         o.reason = d.get("reason")
-        o.source_event_ids = d.get("source_event_ids")
+        o.source_event_ids = d.get("source_event_ids", d.get("sourceEventIds"))
         o.observed_at_ms = d.get("observedAtMs")
         return o
 
@@ -863,6 +865,12 @@ class TurnInputAcceptedThreadRealtimeItem(WireModel):
         "turn_id": "turn_id",
         "observed_at_ms": "observedAtMs",
     }
+    _camel_case = {
+        "handoff_id": "handoffId",
+        "input_item_id": "inputItemId",
+        "source_event_ids": "sourceEventIds",
+        "turn_id": "turnId",
+    }
     _never_null = (
         "type",
         "handoff_id",
@@ -880,14 +888,14 @@ class TurnInputAcceptedThreadRealtimeItem(WireModel):
         o = _new(TurnInputAcceptedThreadRealtimeItem)
         o._source = d
         o.type = d.get("type", "turnInputAccepted")
-        o.handoff_id = d.get("handoff_id")
+        o.handoff_id = d.get("handoff_id", d.get("handoffId"))
         o.id = d.get("id")
         o.input = d.get("input")
-        o.input_item_id = d.get("input_item_id")
+        o.input_item_id = d.get("input_item_id", d.get("inputItemId"))
         o.mode = d.get("mode")
         o.realtime_session_id = d.get("realtimeSessionId")
-        o.source_event_ids = d.get("source_event_ids")
-        o.turn_id = d.get("turn_id")
+        o.source_event_ids = d.get("source_event_ids", d.get("sourceEventIds"))
+        o.turn_id = d.get("turn_id", d.get("turnId"))
         o.observed_at_ms = d.get("observedAtMs")
         return o
 

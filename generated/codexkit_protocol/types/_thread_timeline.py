@@ -136,6 +136,12 @@ class TurnCompletedThreadTimelineEntry(WireModel):
         "error": "error",
         "started_at": "started_at",
     }
+    _camel_case = {
+        "turn_id": "turnId",
+        "completed_at": "completedAt",
+        "duration_ms": "durationMs",
+        "started_at": "startedAt",
+    }
     _never_null = ("type", "position", "status", "turn_id")
 
     @staticmethod
@@ -146,12 +152,12 @@ class TurnCompletedThreadTimelineEntry(WireModel):
         o.type = d.get("type", "turnCompleted")
         o.position = d.get("position")
         o.status = d.get("status")
-        o.turn_id = d.get("turn_id")
-        o.completed_at = d.get("completed_at")
-        o.duration_ms = d.get("duration_ms")
+        o.turn_id = d.get("turn_id", d.get("turnId"))
+        o.completed_at = d.get("completed_at", d.get("completedAt"))
+        o.duration_ms = d.get("duration_ms", d.get("durationMs"))
         v = d.get("error")
         o.error = NULL if v is None else TurnError.from_wire(v)
-        o.started_at = d.get("started_at")
+        o.started_at = d.get("started_at", d.get("startedAt"))
         return o
 
 
@@ -170,6 +176,7 @@ class TurnStartedThreadTimelineEntry(WireModel):
         "turn_id": "turn_id",
         "started_at": "started_at",
     }
+    _camel_case = {"turn_id": "turnId", "started_at": "startedAt"}
     _never_null = ("type", "position", "turn_id")
 
     @staticmethod
@@ -178,8 +185,8 @@ class TurnStartedThreadTimelineEntry(WireModel):
         o._source = d
         o.type = d.get("type", "turnStarted")
         o.position = d.get("position")
-        o.turn_id = d.get("turn_id")
-        o.started_at = d.get("started_at")
+        o.turn_id = d.get("turn_id", d.get("turnId"))
+        o.started_at = d.get("started_at", d.get("startedAt"))
         return o
 
 
