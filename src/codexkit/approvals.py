@@ -8,5 +8,5 @@ ApprovalRequest: TypeAlias = (
     types.CommandExecutionRequestApprovalParams
     | types.FileChangeRequestApprovalParams
     | types.PermissionsRequestApprovalParams
-    | types.McpServerElicitationRequestParams
+    | types.FormMcpServerElicitationRequestParams
 )

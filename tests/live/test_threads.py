@@ -133,6 +133,13 @@ def test_a_subscription_gets_everything_until_it_or_the_client_closes(codex):
     assert {types.ThreadStartedNotification, types.AgentMessageDeltaNotification} <= kinds
 
 
+def test_a_thread_can_be_read_or_archived_while_it_unloads(local):
+    for _ in range(3):
+        assert len(local.thread_read(local.run("go").thread_id, include_turns=True).turns) == 1
+        local.thread_archive(local.run("go").thread_id)
+        assert local.run("go").thread_id == next(local.thread_list()).id
+
+
 def test_a_thread_closes_with_its_block(local):
     with local.thread_start() as thread:
         thread.run("go")

@@ -68,8 +68,9 @@ def find_callback(layers: list[Handlers], method: str, params: Message) -> Callb
 def _keyword(method: str, params: Message) -> str:
     if method == _ELICITATION:
         meta = params.get("_meta")
-        is_approval = isinstance(meta, dict) and "codex_approval_kind" in meta
-        return "on_approval" if is_approval else "on_elicitation"
+        if not (isinstance(meta, dict) and "codex_approval_kind" in meta):
+            return "on_elicitation"
+        return "on_approval" if params.get("mode", "form") == "form" else method
     if method in (_COMMAND, _FILE_CHANGE, _PERMISSIONS, *_LEGACY):
         return "on_approval"
     return "on_user_input" if method == _USER_INPUT else method

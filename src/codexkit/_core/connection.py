@@ -25,6 +25,7 @@ from .host import Host
 from .inbound import Inbound
 from .requests import Request, RequestTable
 from .tasks import Future, Signal, fresh
+from .unloads import Unloads
 
 if TYPE_CHECKING:
     from .thread import ThreadState
@@ -56,6 +57,7 @@ class Connection(ABC):
         self.secrets: list[str] = []
         self.requests = RequestTable(host, self.write)
         self.inbound = Inbound(self)
+        self.unloads = Unloads(host, prompt=not self.remote)
         self.threads: dict[str, ThreadState] = {}  # loaded ones
         self.known: weakref.WeakValueDictionary[str, ThreadState] = weakref.WeakValueDictionary()
         self.busy: dict[Any, None] = {}  # turns that are queued or running, oldest first
@@ -136,7 +138,13 @@ class Connection(ABC):
         if method == "account/login/start" and isinstance(key := (params or {}).get("apiKey"), str):
             self.secrets = [*self.secrets, key] if len(key) >= 8 else self.secrets
         timeout = self.request_timeout if timeout is None else timeout
-        return self.requests.send(method, params, timeout, urgent=urgent, at_once=at_once)
+        after = self.unloads.pending(params)
+        request = self.requests.send(
+            method, params, timeout, urgent=urgent, at_once=at_once, after=after
+        )
+        if method == "thread/unsubscribe":
+            self.unloads.expect(params, request)
+        return request
 
     def receive(self, messages: list[Any]) -> None:
         watched = self.problem is not None or bool(self.subscriptions)
@@ -232,6 +240,8 @@ class Connection(ABC):
             self.inbound.parents.pop(params["threadId"], None)
         if thread is not None:
             thread.receive(method, params, message)
+        if method == "thread/closed":
+            self.unloads.done(params["threadId"])
 
     def _warning(self, params: Message, thread: ThreadState | None) -> None:
         parts = [params.get(key) for key in ("message", "summary", "details")]
@@ -250,6 +260,7 @@ class Connection(ABC):
         for turn in list(self.busy):
             turn.abandon(error)
         self.requests.fail_all(error)
+        self.unloads.end()
         for subscription in list(self.subscriptions):
             subscription.changed.fire()
         for thread in list(self.threads.values()):

@@ -60,6 +60,7 @@ class RequestTable:
         *,
         urgent: bool,
         at_once: bool = False,
+        after: Future[None] | None = None,
     ) -> Request:
         """`at_once` is for the handshake, which goes out while the rest is paused."""
         request = Request()
@@ -70,7 +71,9 @@ class RequestTable:
         request.method, request.data, request.urgent = method, encode(message), urgent
         request.attempts, request.timer = 0, None
         self._unfinished[request.id] = request
-        if at_once or not (self.paused or len(self.in_flight) >= _ORDINARY):
+        if after is not None:
+            after.then(lambda: self.enqueue(request))
+        elif at_once or not (self.paused or len(self.in_flight) >= _ORDINARY):
             self._transmit(request)
         else:
             self.enqueue(request)

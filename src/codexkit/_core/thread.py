@@ -28,7 +28,7 @@ from .answers import Handlers
 from .decoding import MALFORMED
 from .framing import Message
 from .inbound import answering
-from .tasks import Future, Queue
+from .tasks import Queue
 
 if TYPE_CHECKING:
     from .connection import Connection
@@ -63,7 +63,6 @@ class ThreadState:
         self._total: Usage | None = None
         self._window = 0
         self._has_context = False
-        self._closed: Future[None] = Future()
         if self.id is not None:
             connection.known[self.id] = self
 
@@ -118,7 +117,6 @@ class ThreadState:
             raise ProtocolError(f"the reply to {method} names no thread") from None
         self.info = reply | {"thread": reply["thread"] | {"turns": []}}
         self.loaded = self.subscribed = True
-        self._closed = Future()
         self._total = Usage() if method == "thread/start" else None
         status = reply["thread"].get("status")
         running = isinstance(status, dict) and status.get("type") == "active"
@@ -222,10 +220,8 @@ class ThreadState:
             await self.restore()
             with contextlib.suppress(JsonRpcError):
                 await connection.call("thread/unsubscribe", {"threadId": self.id})
-            # A server of our own unloads at once, unless it is an old release.
-            if not connection.remote and connection.features.get("unloads", True):
-                arrived = await connection.host.within(self._closed, 2)
-                connection.features.setdefault("unloads", arrived)
+            if closed := connection.unloads.pending({"threadId": self.id}):
+                await closed
             self.forget()
 
     def forget(self) -> None:
@@ -233,7 +229,6 @@ class ThreadState:
         self.active = None
         self.background = set()
         self.connection.threads.pop(self.id, None)
-        self._closed.resolve(None)
         if self.turn is not None:
             self.turn.abandon(CodexError("the thread was closed while the turn was running"))
         if self.next_turn is not None:
