@@ -101,8 +101,9 @@ def _installed(version: str) -> Path | None:
 
 
 def _executable(folder: Path) -> Path | None:
-    files = [path for path in folder.rglob(_EXECUTABLE) if path.is_file()]
-    return max(files, key=lambda path: path.stat().st_size, default=None)  # not npm's launcher
+    # `.bin` has only npm's launcher, which is there even when the platform's package is not.
+    found = (path for path in folder.rglob(_EXECUTABLE) if path.parent.name != ".bin")
+    return min((path for path in found if path.is_file()), default=None)
 
 
 def _ask(command: list[str]) -> str:

@@ -10,6 +10,7 @@ from codexkit_protocol import config_arguments, is_secret, merge_config
 
 from ._binary import find_codex
 from ._core.host import Launch
+from ._core.unloads import DELAY_KEY
 from ._options import UnknownOptionError, directory
 from .errors import ValidationError
 
@@ -76,7 +77,7 @@ class Launcher:
         # With no delay, closing a thread frees its memory and its lock. With no store, logging
         # in with `api_key` leaves the user's auth.json alone.
         store = self.api_key and {"cli_auth_credentials_store": "ephemeral"}
-        config = checked_config({"thread_unload_delay_secs": 0}, self.config, store)
+        config = checked_config({DELAY_KEY: 0}, self.config, store)
         try:
             return self.launch(["app-server", *config_arguments(config)])
         except ValueError as error:

@@ -20,9 +20,8 @@ def test_an_api_key_is_used_and_goes_nowhere_else(api, route, model, caplog):
         return shell("env")
 
     (model.codex_home / "auth.json").write_text(SAVED)
-    model.script(look_around, fail(401, f"bad key {KEY}"))
+    model.script(look_around, fail(400, f"bad key {KEY}"))
     config = {"model_provider": "openai", "features.enable_request_compression": False}
-    model.default = fail(401, f"bad key {KEY}")
     with (
         caplog.at_level(logging.DEBUG),
         api.make(route, api_key=KEY, base_url=model.url, config=config) as client,

@@ -5,6 +5,7 @@ import os
 import pytest
 
 from generator import releases
+from generator.errors import GeneratorError
 from tests.support.checkout import Checkout
 
 OLDEST = "0.125.0"
@@ -22,6 +23,12 @@ def chosen():
 @pytest.mark.timeout(900)
 @pytest.mark.parametrize("version", chosen())
 def test_a_release_generates_type_checks_and_passes_its_parity_tests(version, tmp_path):
+    try:
+        releases.binary(version)
+    except GeneratorError as error:
+        if "no executable for this platform" not in str(error):
+            raise
+        pytest.skip(str(error))
     checkout = Checkout(tmp_path)
     report = checkout.succeeds("-m", "generator", "sync", "--version", version)
     print(*(line for line in report.splitlines() if "raw JSON" in line), sep="\n")

@@ -57,7 +57,7 @@ class Connection(ABC):
         self.secrets: list[str] = []
         self.requests = RequestTable(host, self.write)
         self.inbound = Inbound(self)
-        self.unloads = Unloads(host, prompt=not self.remote)
+        self.unloads = Unloads(self)
         self.threads: dict[str, ThreadState] = {}  # loaded ones
         self.known: weakref.WeakValueDictionary[str, ThreadState] = weakref.WeakValueDictionary()
         self.busy: dict[Any, None] = {}  # turns that are queued or running, oldest first

@@ -3,20 +3,25 @@ so requests about them wait here."""
 
 from __future__ import annotations
 
-from typing import Any
+import contextlib
+from typing import TYPE_CHECKING, Any
 
-from .host import Host
+from ..errors import CodexError
+from .decoding import MALFORMED
 from .tasks import Future
 
-_WAIT = 2.0
+if TYPE_CHECKING:
+    from .connection import Connection
+
+DELAY_KEY = "thread_unload_delay_secs"
 
 
 class Unloads:
-    def __init__(self, host: Host, *, prompt: bool) -> None:
-        self._host = host
+    def __init__(self, connection: Connection) -> None:
+        self._connection = connection
         # Whether an unsubscribe unloads at once. A server of our own is told to, but an old
-        # release cannot; the first one shows which.
-        self._prompt: bool | None = None if prompt else False
+        # release cannot, and the caller's config may say otherwise.
+        self._prompt: bool | None = False if connection.remote else None
         self._pending: dict[str, Future[None]] = {}
 
     def pending(self, params: Any) -> Future[None] | None:
@@ -28,12 +33,20 @@ class Unloads:
         if self._prompt is not False and isinstance(params, dict):
             thread_id = str(params.get("threadId"))
             closed = self._pending.setdefault(thread_id, Future())
-            unsubscribe.then(lambda: self._host.start(self._watch(thread_id, unsubscribe, closed)))
+            self._connection.host.start(self._watch(thread_id, unsubscribe, closed))
 
     async def _watch(self, thread_id: str, unsubscribe: Future[Any], closed: Future[None]) -> None:
-        if unsubscribe.error is None and unsubscribe.value == {"status": "unsubscribed"}:
-            came = await self._host.within(closed, _WAIT)
-            self._prompt = self._prompt or came
+        connection = self._connection
+        thread = connection.threads.get(thread_id)
+        # Stopping its MCP servers takes seconds. A thread that may be running will not unload.
+        limit = 15 if thread and not thread.active else 2
+        with contextlib.suppress(CodexError, *MALFORMED):
+            if (await unsubscribe)["status"] == "unsubscribed" and not closed.done:
+                if self._prompt is None:
+                    config = (await connection.call("config/read", {}))["config"]
+                    self._prompt = config.get(DELAY_KEY) == 0
+                if self._prompt:
+                    await connection.host.within(closed, limit)
         if not closed.done:
             self.done(thread_id)
 
