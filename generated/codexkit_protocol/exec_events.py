@@ -561,6 +561,7 @@ class WebSearchItem(WireModel):
     action: Any
     id: str
     query: str
+    call_id: str | None = None
     results: list[Any] | None = None
 
     _wire_names = {
@@ -568,9 +569,11 @@ class WebSearchItem(WireModel):
         "action": "action",
         "id": "id",
         "query": "query",
+        "call_id": "call_id",
         "results": "results",
     }
-    _never_null = ("type", "id", "query")
+    _camel_case = {"call_id": "callId"}
+    _never_null = ("type", "id", "query", "call_id")
 
     @staticmethod
     def from_wire(d: Any) -> WebSearchItem:
@@ -580,6 +583,7 @@ class WebSearchItem(WireModel):
         o.action = d.get("action")
         o.id = d.get("id")
         o.query = d.get("query")
+        o.call_id = d.get("call_id", d.get("callId"))
         o.results = d.get("results")
         return o
 

@@ -15,7 +15,7 @@ from codexkit_protocol import UNSET, cli
 from ._core.framing import encode, plain
 from ._core.host import Launch
 from ._core.tasks import Queue
-from ._launcher import Launcher, checked_config
+from ._launcher import Launcher, checked_config, sets_sandbox
 from ._options import check_names, directory, with_approval_mode
 from ._prompts import encode_prompt
 from ._rollouts import Rollout
@@ -148,7 +148,9 @@ class ExecPlan:
         options = rollout.lasting_options()
         if options is None and not any(self.thread.options.get(mode) for mode in _MODES):
             raise ValidationError("the stored thread's sandbox cannot be read; pass sandbox=")
-        options = options or {}
+        options = layered(options or {}, {"config": self.launcher.config})
+        if sets_sandbox(layered(options, self.thread.options).get("config")):
+            options = {name: value for name, value in options.items() if name not in _MODES}
         if options.get("cwd") and "cwd" not in self.thread.options:
             directory(options["cwd"], "the thread's cwd")
         return options
@@ -212,8 +214,9 @@ def _remove(folder: str, owner: int) -> None:
 
 def _confining(options: Options) -> Options:
     kept = {name: options[name] for name in (*_MODES, "cwd", "add_dir") if name in options}
-    if workspace := options.get("config", {}).get("sandbox_workspace_write"):
-        kept["config"] = {"sandbox_workspace_write": workspace}
+    config = options.get("config", {})
+    keys = ("sandbox_mode", "sandbox_workspace_write", "default_permissions")
+    kept["config"] = {key: config[key] for key in keys if key in config}
     return dict(plain(kept))
 
 

@@ -116,6 +116,11 @@ def checked_config(*configs: Any) -> dict[str, Any]:
     return config
 
 
+def sets_sandbox(config: Mapping[str, Any] | None) -> bool:
+    """Whether the caller's overrides choose a sandbox, which outranks a stored thread's."""
+    return not {"sandbox_mode", "default_permissions"}.isdisjoint(config or ())
+
+
 def _secret_paths(table: Mapping[str, Any], prefix: str) -> Iterator[str]:
     for key, value in table.items():
         if isinstance(value, Mapping) and key != "env_http_headers":  # That one holds names.

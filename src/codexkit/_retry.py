@@ -17,14 +17,14 @@ def retry_on_overload(
     call: Callable[[], T],
     *,
     max_attempts: int = 3,
-    initial_delay: float = 0.25,
-    max_delay: float = 8,
+    initial_delay_s: float = 0.25,
+    max_delay_s: float = 8,
 ) -> T:
     """`call()`, tried again with jittered backoff while `is_retryable_error` says so.
 
     If `call` returns an awaitable, so does this. A retried turn sends its prompt again.
     """
-    delays = (backoff(min(n, 30), initial_delay, max_delay) for n in range(max_attempts - 1))
+    delays = (backoff(min(n, 30), initial_delay_s, max_delay_s) for n in range(max_attempts - 1))
     while True:
         try:
             value: Any = call()

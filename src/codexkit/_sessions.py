@@ -25,7 +25,8 @@ class Sessions:
     def find(self, key: str, make: Callable[[str | None], ThreadState]) -> ThreadState:
         with self._lock:
             state, id_ = self._held.get(key), self._ids.get(key)
-            if state is None or self._stored.get(state) != id_:  # The caller may edit the mapping.
+            # The caller may have edited the mapping.
+            if state is None or state.deleted or self._stored.get(state) != id_:
                 if (replaced := self._loaded.pop(key, None)) is not None:
                     self._unload(replaced)
                 state = self._held[key] = make(id_)

@@ -249,7 +249,7 @@ def test_overload_is_retried_and_then_reported(fake, api, monkeypatch):
             if api.is_async
             else retry_on_overload
         )
-        assert retry(lambda: client.request("busy", [20]), initial_delay=0) == 20
+        assert retry(lambda: client.request("busy", [20]), initial_delay_s=0) == 20
 
 
 def test_validate_catches_a_reply_that_breaks_the_schema(fake):
@@ -278,7 +278,11 @@ def test_the_browser_and_device_logins(fake):
     """
     with fake(source) as codex:
         browser, device = codex.login_chatgpt(), codex.login_chatgpt_device_code()
-        assert (browser.url, device.url, device.user_code) == ("browser", "page", "AB")
+        assert (browser.auth_url, device.verification_url, device.user_code) == (
+            "browser",
+            "page",
+            "AB",
+        )
         browser.wait(30)
         device.cancel()
         with pytest.raises(CodexError, match="cancelled"):

@@ -64,6 +64,15 @@ def test_on_approval_gets_typed_requests_whatever_the_config_says(api, model):
     assert '"enabled":true' in result.final_response
 
 
+def test_on_approval_for_one_turn_is_asked_whatever_the_config_says(api, model):
+    model.script(TOUCH, "done")
+    with api.Codex(config={"approval_policy": "never"}) as codex:
+        thread = codex.thread_start(sandbox="read-only")
+        thread.run("go", on_approval=lambda request: True)
+        assert codex.rpc.thread_resume(thread_id=thread.id).approval_policy == "never"
+    assert (model.workspace / "made").exists()
+
+
 def test_approval_modes_set_the_servers_policy(local):
     auto = local.thread_start(approval_mode="auto_review").info
     assert (auto.approval_policy, auto.approvals_reviewer) == ("on-request", "auto_review")

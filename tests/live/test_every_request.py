@@ -175,6 +175,6 @@ def test_every_offline_request(api, model, tmp_path):
             getattr(rpc, stub)()
     seen = list(events)
     print(len(rpc.called), "requests;", len({event.method for event in seen}), "notifications")
-    assert "\n".join(sorted({*rpc.problems, *unknowns([codex.server_info, *seen])})) == ""
+    assert "\n".join(sorted({*rpc.problems, *unknowns([codex.metadata, *seen])})) == ""
     assert len(rpc.called) >= 100
     assert {event.method for event in seen} <= NOTIFICATIONS.keys()

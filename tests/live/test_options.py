@@ -7,7 +7,7 @@ import pytest
 from codexkit import TurnFailedError, ValidationError
 from codexkit.testing import fail, pause, shell
 from tests.support.data import sandbox_of
-from tests.support.waiting import FOREVER
+from tests.support.waiting import FOREVER, together
 
 FOR_ONE_TURN = {"sandbox": "danger-full-access", "model": "other", "effort": "high"}
 
@@ -130,3 +130,40 @@ def test_nothing_is_sent_that_the_caller_did_not_set(local, caplog):
         ("thread/start", {}),
         ("turn/start", {"threadId": thread.id, "input": [{"type": "text", "text": "go"}]}),
     ]
+
+
+@pytest.mark.parametrize("first", ["Codex", "CodexExec"])
+@pytest.mark.parametrize("second", ["Codex", "CodexExec"])
+def test_a_stored_thread_keeps_its_sandbox_on_either_route(api, model, first, second):
+    config = model.codex_home / "config.toml"
+    config.write_text(f'sandbox_mode = "danger-full-access"\n{config.read_text()}')
+    for own, for_one_turn in (("read-only", "workspace-write"), ("workspace-write", "read-only")):
+        with api.make(first) as client:
+            thread = client.thread_start(sandbox=own)
+            thread.run("go", sandbox=for_one_turn)
+        with api.make(second) as client:
+            client.thread_fork(thread.id).run("fork")
+            client.thread_resume(thread.id).run("resume")
+        assert [sandbox_of(request) for request in model.requests[-2:]] == [own, own]
+    with api.make(second, config={"sandbox_mode": "read-only"}) as client:
+        client.thread_resume(thread.id).run("narrowed")
+    assert sandbox_of(model.requests[-1]) == "read-only"
+
+
+def test_full_access_for_one_exec_turn_does_not_reach_the_app_server(api, model):
+    with api.CodexExec() as runner:
+        thread_id = runner.thread_start().run("go", sandbox="danger-full-access").thread_id
+    with api.Codex() as codex, codex.thread_resume(thread_id) as thread:
+        thread.run("next")
+        thread.configure(sandbox="workspace-write")
+    with api.CodexExec() as runner:
+        runner.thread_resume(thread_id).run("last")
+    assert [sandbox_of(own) for own in model.requests[1:]] == ["read-only", "workspace-write"]
+
+
+def test_racing_resumes_share_one_thread(api):
+    with api.Codex() as codex:
+        thread_id = codex.run("go").thread_id
+    with api.Codex() as codex:
+        results = together(*[lambda: codex.thread_resume(thread_id, model="m").run("go")] * 4)
+    assert [result.usage.total_tokens for result in results] == [15] * 4

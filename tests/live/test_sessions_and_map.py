@@ -58,6 +58,8 @@ def test_the_mapping_outlives_the_client(api, model):
         assert codex.session("unused").run("x").thread_id == ids["unused"] != before["unused"]
         with pytest.raises(ThreadNotFoundError, match="archived"):
             codex.session("archived")
+        codex.thread_delete(deleted := ids["unused"])
+        assert codex.session("unused").run("x").thread_id == ids["unused"] != deleted
         del ids["chat"]
         assert codex.session("chat").id != before["chat"]
 

@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from codexkit import AsyncCodex, AsyncCodexExec, CodexTimeoutError
-from codexkit.testing import pause, say, shell, stream
+from codexkit.testing import call, pause, say, shell, stream
 from tests.support.data import echo
 from tests.support.waiting import FOREVER, Sleeper, together
 
@@ -161,3 +161,17 @@ def test_ctrl_c_stops_the_turn(route, model):
         assert child.stdout.readline() == "stopped\n"
         sleeper.wait_until_gone()
         assert child.communicate("\n") == ("re: next\n", "")
+
+
+def test_a_sub_agent_asks_its_parents_callback_and_stops_with_it(local, model):
+    def answer(request):
+        if request.prompt == "child task":
+            return shell(sleeper.command, escalate=True, wait=30)
+        spawn = call("spawn_agent", {"message": "child task"}, namespace="multi_agent_v1")
+        return pause(FOREVER) if request.tool_outputs else spawn
+
+    model.default, sleeper = answer, Sleeper()
+    with local.thread_start(on_approval=lambda request: True).turn("go"):
+        sleeper.wait_until_running()
+    sleeper.wait_until_gone()
+    assert len(model.requests) <= 3

@@ -1,4 +1,5 @@
 import json
+import shutil
 import subprocess
 
 import pytest
@@ -92,6 +93,7 @@ def test_compaction_is_waited_for_and_a_turn_queues_behind_it(codex, model):
 
 
 @pytest.mark.parametrize("route", ["Codex", "CodexExec"])
+@pytest.mark.skipif(not shutil.which("git"), reason="needs git")
 def test_each_kind_of_review(api, route, model):
     git = ["git", "-C", model.workspace, "-c", "user.name=t", "-c", "user.email=t@example.com"]
     subprocess.run([*git, "commit", "-q", "--allow-empty", "-m", "first"], check=True)

@@ -111,3 +111,13 @@ def test_what_a_release_lacks_is_named_with_both_versions(local, api, version):
     if version == OLDEST:
         with pytest.raises(ValidationError, match=both(version)):
             local.thread_start(permissions=":read-only")
+
+
+@pytest.mark.parametrize("route", ["Codex", "CodexExec"])
+def test_a_stored_thread_keeps_its_own_sandbox(api, model, version, route):
+    with api.Codex() as codex:
+        thread = codex.thread_start(sandbox="workspace-write")
+        thread.run("go", **({} if version == OLDEST else {"sandbox": "danger-full-access"}))
+    with api.make(route) as client:
+        client.thread_resume(thread.id).run("next")
+    assert sandbox_of(model.requests[-1]) == "workspace-write"

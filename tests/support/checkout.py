@@ -20,10 +20,10 @@ class Checkout:
     def start(self, *arguments, python=sys.executable, **env):
         paths = os.pathsep.join(str(self.root / name) for name in ("src", "generated"))
         inherited = {k: v for k, v in os.environ.items() if k != "OPENAI_CODEX_BIN"}
-        env = {k: v for k, v in inherited.items() if not k.startswith("PYTEST_")} | env
+        inherited = {k: v for k, v in inherited.items() if not k.startswith("PYTEST_")}
         pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
         command = [python, *map(str, arguments)]
-        env = {"PYTHONPATH": paths, "PYTHONUTF8": "1", **env}
+        env = {**inherited, "PYTHONPATH": paths, "PYTHONUTF8": "1", **env}
         return subprocess.Popen(command, cwd=self.root, env=env, encoding="utf-8", **pipes)
 
     def python(self, *arguments, **options):

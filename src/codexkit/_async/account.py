@@ -20,12 +20,13 @@ T = TypeVar("T")
 
 
 class AsyncLogin:
-    """A login that a person must finish: show them `url`, and `user_code` if there is one."""
+    """A login that a person must finish: show them `auth_url`, and any `user_code`."""
 
     def __init__(self, client: AsyncClientBase, reply: Any, events: AsyncNotifications) -> None:
         self._client, self._events = client, events
         self.login_id: str = reply["loginId"]
-        self.url: str = reply.get("authUrl") or reply["verificationUrl"]
+        self.auth_url: str = reply.get("authUrl") or reply["verificationUrl"]
+        self.verification_url = self.auth_url
         self.user_code: str | None = reply.get("userCode")
 
     async def wait(self, timeout: float | None = 900) -> None:

@@ -54,7 +54,7 @@ class AsyncClientBase(aio.Entered):
         await self._shell.finish(self._connection.close)
 
     @property
-    def server_info(self) -> types.InitializeResponse:
+    def metadata(self) -> types.InitializeResponse:
         return types.InitializeResponse.from_wire(self._connection.server_info)
 
     @property

@@ -55,12 +55,12 @@ class AsyncHistory(AsyncAccount):
     async def thread_delete(self, thread_id: str) -> None:
         """Delete a thread for good."""
         await self.request("thread/delete", {"threadId": thread_id})
-        self._forget(thread_id)
+        self._forget(thread_id, deleted=True)
 
-    def _forget(self, thread_id: str) -> None:
+    def _forget(self, thread_id: str, deleted: bool = False) -> None:
         with self._shell.guard():
-            if state := self._connection.threads.get(thread_id):
-                state.forget()
+            if state := self._connection.known.get(thread_id):
+                state.forget(deleted=deleted)
 
 
 def _thread_of(reply: Any) -> types.Thread:

@@ -154,6 +154,10 @@ class AsyncThread:
         remote = self._state.connection.remote
         params = encode_options("ThreadSettingsOptions", options, remote=remote)
         await self._client._run(self._state.configure, params)
+        if params.keys() & {"sandbox", "sandboxPolicy", "permissions"} and self._client._launcher:
+            from .._rollouts import Rollout
+
+            Rollout(self._client._launcher.home, self.id).note_lasting_options(None)  # now outdated
 
     async def read(self, *, include_turns: bool = False) -> types.Thread:
         return await self._client.thread_read(self.id, include_turns=include_turns)

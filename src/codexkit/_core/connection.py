@@ -19,11 +19,11 @@ import orjson
 from .._version import __version__
 from ..errors import CodexError, ProtocolError, TransportClosedError, ValidationError
 from . import failures, framing, log
-from .decoding import MALFORMED
 from .framing import Message
 from .host import Host
 from .inbound import Inbound
 from .requests import Request, RequestTable
+from .subagents import SubAgents
 from .tasks import Future, Signal, fresh
 from .unloads import Unloads
 
@@ -57,6 +57,7 @@ class Connection(ABC):
         self.secrets: list[str] = []
         self.requests = RequestTable(host, self.write)
         self.inbound = Inbound(self)
+        self.subagents = SubAgents(self)
         self.unloads = Unloads(self)
         self.threads: dict[str, ThreadState] = {}  # loaded ones
         self.known: weakref.WeakValueDictionary[str, ThreadState] = weakref.WeakValueDictionary()
@@ -174,7 +175,7 @@ class Connection(ABC):
                     self.inbound.request(message)
                 else:
                     self._notification(method, message, watched)
-            except MALFORMED as error:
+            except Exception as error:  # One bad message must not cost the rest, or the reader.
                 log.problem(f"ignored a malformed message from codex: {error!r:.200}")
         while self._woken:  # Once for each batch, however many events it had.
             self._woken.pop().fire()
@@ -234,12 +235,10 @@ class Connection(ABC):
             self._warning(params, thread)
         elif method == "serverRequest/resolved":
             self.inbound.resolved(params["requestId"])
-        elif method == "thread/started":
-            self.inbound.note_parent(params["thread"])
-        elif method == "thread/closed":
-            self.inbound.parents.pop(params["threadId"], None)
         if thread is not None:
             thread.receive(method, params, message)
+        else:
+            self.subagents.observe(method, params)
         if method == "thread/closed":
             self.unloads.done(params["threadId"])
 

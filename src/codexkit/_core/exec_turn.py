@@ -19,6 +19,7 @@ from . import command, decoding, failures, log, usage
 from .child import Child
 from .framing import LineReader, Message
 from .host import Host
+from .tasks import Slot
 from .turn import TurnState
 
 if TYPE_CHECKING:
@@ -50,7 +51,7 @@ class ChildTurn(TurnState):
             self.accepted.resolve(None)
         self.host.start(self._drive(queue.slot()))
 
-    async def _drive(self, slot: Any) -> None:
+    async def _drive(self, slot: Slot) -> None:
         async with slot:
             error = None
             try:

@@ -38,11 +38,6 @@ class Inbound:
         self._connection = connection
         self._asked: dict[Any, _Asked] = {}
         self.handlers = Handlers()  # the client's, for threads that have none
-        self.parents: dict[str, str] = {}  # of sub-agents
-
-    def note_parent(self, thread: Message) -> None:
-        if parent := thread.get("parentThreadId"):
-            self.parents[thread["id"]] = self.parents.get(parent) or parent
 
     def request(self, message: Message) -> None:
         id_, method, params = message["id"], message["method"], message.get("params")
@@ -51,7 +46,7 @@ class Inbound:
         if earlier and (earlier.method, earlier.params) == (method, params):
             return self._connection.write(earlier.line) if earlier.line else None
         thread_id = str(params.get("threadId") or params.get("conversationId"))
-        thread = self._connection.threads.get(self.parents.get(thread_id, thread_id))
+        thread = self._connection.threads.get(self._connection.subagents.root(thread_id))
         turn = thread.turn if thread else None
         layers = [own.handlers for own in (turn, thread, self) if own is not None]
         callback = answers.find_callback(layers, method, params)

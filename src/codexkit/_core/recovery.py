@@ -10,6 +10,7 @@ from ..errors import CodexError, InternalRpcError, JsonRpcError, ProtocolError, 
 from . import skew
 from .decoding import MALFORMED
 from .framing import Message
+from .opening import resume_params
 
 if TYPE_CHECKING:
     from .connection import Connection
@@ -55,7 +56,9 @@ async def _catch_up(turn: ServerTurn, marker: str | None) -> None:
         now: Message = {"status": {"type": "active"}}
         # Both can fail for a moment after a new thread's first turn has started.
         try:
-            history = await connection.call("thread/resume", thread.resume_params(thread.params))
+            history = await connection.call(
+                "thread/resume", resume_params(thread.params, thread.id)
+            )
             thread.subscribed, turns = True, history["thread"]["turns"]
         except JsonRpcError as error:
             refusal = error.message

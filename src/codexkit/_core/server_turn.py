@@ -23,7 +23,8 @@ from . import decoding, framing, log, recovery, settings, skew, terminals
 from .answers import Handlers
 from .connection import DELTA
 from .framing import Message
-from .tasks import Future, Signal
+from .opening import open_thread
+from .tasks import Future, Signal, Slot
 from .transcript import Transcript
 from .turn import TurnState
 
@@ -73,7 +74,7 @@ class ServerTurn(TurnState):
         if close_after:
             self.host.start(self.thread.unload(self.thread.queue.slot()))
 
-    async def _drive(self, slot: Any) -> None:
+    async def _drive(self, slot: Slot) -> None:
         async with slot:
             error: BaseException | None = None
             try:
@@ -90,40 +91,49 @@ class ServerTurn(TurnState):
     async def _run(self) -> None:
         thread = self.thread
         if not self.finished.done:
-            await thread.open()
-            await thread.restore()
+            await open_thread(thread)
+            await thread.settings.restore()
         thread.next_turn = self
         while thread.active and not self.finished.done:  # Another client's; ours would steer it.
             self.accepted.resolve(None)
             await self.progress
         if self.finished.done:
             return
-        params = settings.with_policy(self.params, thread.settings)
+        params = settings.with_policy(self.params, thread.settings.lasting)
+        if "on_approval" in self.handlers.callbacks:
+            params |= thread.settings.asking(params)
         await skew.require_fields(self.connection, self.method, params)
-        undo = await thread.undoing(params)
+        undo = await thread.settings.undoing(params)
         if self.finished.done:
             return
         self.sent = True
-        thread.claim(self, undo)
+        thread.claim(self)
+        thread.settings.undo = undo
+        if self.method == "turn/start":
+            params = thread.settings.without_old_context(params)
         try:
-            await self._send(thread.carry_over(params) if self.method == "turn/start" else params)
+            await self._send(params)
             await self.begun
             if undo and not self.over.done:
                 # A running turn keeps what it started with, so this can go early. Then not even
                 # a crash leaves the thread with this turn's permissions.
-                self.host.start(thread.update(undo, lasting=False))
+                self.host.start(thread.settings.send(undo))
             await self.over
             if self.stopping or self.status == "interrupted":
-                await terminals.kill(thread, self.transcript.commands)
+                await self.stop_leftovers()
         except Exception:
             await self._restore()
             raise
         await self._restore()
 
+    async def stop_leftovers(self) -> None:
+        await terminals.kill(self.thread, self.transcript.commands)
+        await self.connection.subagents.stop((self.thread.id, self.id))
+
     async def _restore(self) -> None:
         self.thread.release(self)
         try:
-            await self.thread.restore()
+            await self.thread.settings.restore()
         except CodexError as error:
             self.warnings.append(f"could not restore the thread's settings yet: {error}")
 
@@ -165,7 +175,10 @@ class ServerTurn(TurnState):
             self.events.append(message)
             if self.changed.waiters:
                 self.connection.wake(self.changed)
-        if method == "error":
+        if method == "item/completed":
+            if params["item"].get("type") in ("collabAgentToolCall", "subAgentActivity"):
+                self.connection.subagents.adopt(params["item"], (self.thread.id, self.id))
+        elif method == "error":
             text = self._scrubbed(params["error"])
             if params.get("willRetry"):
                 self.warnings.append(text)
@@ -222,17 +235,18 @@ class ServerTurn(TurnState):
     async def _interrupt(self) -> None:
         deadline = self.host.now() + (self.connection.request_timeout or 120)
         # Before `turn/started` the server refuses an interrupt, and the turn runs on.
-        await self.host.within(self.begun, deadline - self.host.now())
+        await self.host.within(self.begun, 0.5)
         pause = 0.02
         while not self.over.done and self.host.now() < deadline:
             # A review runs as an inner turn, and only that one's id stops it.
             inner = self.thread.active if self.method == "review/start" else None
             params = {"threadId": self.thread.id, "turnId": inner or self.id}
-            with contextlib.suppress(JsonRpcError):
-                await self.connection.call("turn/interrupt", params, urgent=True)
-                pause = deadline - self.host.now()
-            await self.host.within(self.over, pause)
-            pause = min(pause * 2, 1)
+            with contextlib.suppress(JsonRpcError, CodexTimeoutError):
+                if self.id is not None:
+                    await self.connection.call("turn/interrupt", params, 5, urgent=True)
+                    pause = 2
+            await self.host.within(self.over if self.begun.done else self.begun, pause)
+            pause = min(pause * 2, 2)
         if not self.over.done:
             self.thread.active, self.thread.runaway = None, self.id
             self.abandon(CodexTimeoutError("codex did not stop the turn"))
@@ -248,7 +262,9 @@ class ServerTurn(TurnState):
 
     def usages(self) -> tuple[Usage | None, Usage | None]:
         known = self.method != "review/start" and not self.watching  # A review's go unreported.
-        return self.transcript.meter.usage(self.status) if known else None, self.thread.usage()
+        return (
+            self.transcript.meter.usage(self.status) if known else None
+        ), self.thread.tokens.usage()
 
     def decoded_events(self) -> Iterator[Any]:
         return decoding.notifications(self.events)

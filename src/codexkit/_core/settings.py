@@ -103,6 +103,14 @@ def carried_over(before: Message, now: Message, asked: Message) -> Message:
     return restoring(lost, now | lost | {"permissions": before.get("permissions")})
 
 
+def as_options(before: Message, asked: Message) -> Message:
+    """The same as options of a resume or a fork, for a server that cannot update a thread."""
+    modes = {kind: mode for mode, kind in SANDBOX_TYPES.items()}
+    options = {key: before[key] for key in _INHERITED if before.get(key) and key != "effort"}
+    kind = options.pop("sandboxPolicy", {}).get("type")
+    return options | ({"sandbox": modes[kind]} if kind in modes and "sandbox" not in asked else {})
+
+
 def _mode(settings: Message) -> Any:
     mode = settings.get("collaborationMode") or {"mode": "default", "settings": {}}
     instructions = mode["settings"].get("developer_instructions") or ""  # null brings a preset

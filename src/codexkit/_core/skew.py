@@ -36,12 +36,14 @@ async def require_fields(connection: Connection, method: str, params: Message) -
             raise ValidationError(lacking(f"the option {field} of {method}", connection.version))
 
 
-async def require_method(connection: Connection, method: str, purpose: str) -> None:
-    if connection.version in (None, CODEX_VERSION):
-        return
-    if method not in connection.features:
+async def has_method(connection: Connection, method: str) -> bool:
+    if connection.version not in (None, CODEX_VERSION) and method not in connection.features:
         connection.features[method] = bool(await _refusal(connection, method, {}))
-    if not connection.features[method]:
+    return connection.features.get(method, True)
+
+
+async def require_method(connection: Connection, method: str, purpose: str) -> None:
+    if not await has_method(connection, method):
         raise ValidationError(lacking(f"{method}, which {purpose} needs", connection.version))
 
 

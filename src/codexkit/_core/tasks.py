@@ -100,14 +100,14 @@ class Queue:
     def busy(self) -> bool:
         return self._last is not None and not self._last.done
 
-    def slot(self) -> _Slot:
+    def slot(self) -> Slot:
         """Take the next place, then `async with` it."""
-        slot = _Slot(self._last, Future())
+        slot = Slot(self._last, Future())
         self._last = slot.mine
         return slot
 
 
-class _Slot:
+class Slot:
     def __init__(self, previous: Future[None] | None, mine: Future[None]) -> None:
         self.previous, self.mine = previous, mine
 

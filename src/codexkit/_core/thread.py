@@ -1,9 +1,7 @@
-"""One thread of an app-server connection: opening it, its settings, and its events.
+"""One thread of an app-server connection: its queue, and the routing of its events.
 
 Invariants:
 - Whatever changes the thread holds a slot of `queue`, so at most one of our turns is running.
-- `undo` is not empty exactly while the server may hold a turn's options. No turn starts until
-  it has been applied.
 - Until a turn's id is known, the events that may be its own wait in `early`, in order.
 """
 
@@ -13,29 +11,21 @@ import contextlib
 from collections import deque
 from typing import TYPE_CHECKING, Any
 
-from codexkit_protocol.option_names import WIRE_NAMES
-
-from ..errors import (
-    CodexError,
-    JsonRpcError,
-    ProtocolError,
-    ThreadNotFoundError,
-    ValidationError,
-)
+from ..errors import CodexError, JsonRpcError, ProtocolError, ValidationError
 from ..results import Usage
-from . import settings, skew, usage
+from . import settings
 from .answers import Handlers
 from .decoding import MALFORMED
 from .framing import Message
 from .inbound import answering
-from .tasks import Queue
+from .opening import open_thread
+from .tasks import Queue, Slot
+from .thread_settings import ThreadSettings
+from .usage import RunningTotal
 
 if TYPE_CHECKING:
     from .connection import Connection
     from .server_turn import ServerTurn
-
-_RESUME_KEYS = set(WIRE_NAMES["ThreadResumeOptions"].values()) - {"history", "path"}
-_UPDATE = "thread/settings/update"
 
 
 class ThreadState:
@@ -43,16 +33,11 @@ class ThreadState:
         self, connection: Connection, method: str, params: Message, handlers: Handlers
     ) -> None:
         self.connection, self.handlers = connection, handlers
-        self.method, self.params = method, params  # how it is opened
-        self.id: Any = params["threadId"] if method == "thread/resume" else None
-        self.or_start: Message | None = None  # how to replace it, if there is nothing to resume
-        self.info: Message = {}
-        self.settings: Message = {}
-        self.undo: Message = {}
+        self.info: Message = {}  # the reply that opened it
+        self.settings = ThreadSettings(self)
+        self.tokens = RunningTotal(None)
         self.queue = Queue()
-        self.loaded = self.subscribed = self.expects_stray = False
-        self.blank = method == "thread/start"  # With no turn it is not stored, so cannot resume.
-        self.shared = method == "thread/resume"  # Another client may be running turns on it.
+        self.loaded = self.subscribed = self.deleted = self.expects_stray = False
         self.active: str | None = None  # the turn that the server is running, whoever's it is
         self.runaway: str | None = None  # a turn that the server would not stop
         self.turn: ServerTurn | None = None
@@ -60,144 +45,43 @@ class ThreadState:
         self.early: list[Message] | None = None
         self.warnings: deque[str] = deque(maxlen=20)  # for the next turn
         self.background: set[str] = set()  # shell commands that finished turns left running
-        self._total: Usage | None = None
-        self._window = 0
-        self._has_context = False
-        if self.id is not None:
-            connection.known[self.id] = self
+        self.begin_as(method, params)
+
+    def begin_as(self, method: str, params: Message) -> None:
+        """Say how it is to be opened."""
+        self.method, self.params = method, params
+        self.or_start: Message | None = None  # how to replace it, if there is nothing to resume
+        self.blank = method == "thread/start"  # With no turn it is not stored, so cannot resume.
+        self.shared = method == "thread/resume"  # Another client may be running turns on it.
+        self.id: Any = params["threadId"] if self.shared else None
+        self.settings.lasting = {}
+        if self.shared:
+            self.connection.known[params["threadId"]] = self
 
     async def open_in_turn(self) -> None:
-        if not self.loaded:
+        if not self.loaded or self.connection.unloads.pending({"threadId": self.id}):
             async with self.queue.slot():
-                await self.open()
+                await open_thread(self)
 
-    async def open(self) -> None:
-        """Start, resume or fork it; or load it again after it was closed or evicted."""
-        connection = self.connection
-        await connection.open()
-        connection.check()
-        if self.loaded:
-            return
-        method, params, before = self.method, self.params, self.settings
-        again = bool(self.info)
-        if again and not self.blank:
-            method, params = "thread/resume", self.resume_params(self.params)
-        await skew.require_fields(connection, method, params)
+    def adopt(self, method: str, reply: Any) -> None:
         try:
-            lean = {"excludeTurns": True} if method == "thread/resume" else {}
-            reply = await connection.call(method, lean | params)
-        except ThreadNotFoundError as error:
-            if self.or_start is None or self.info or "archived" in error.message:
-                raise
-            self.method, self.params, self.blank = "thread/start", self.or_start, True
-            self.or_start, self.shared = None, False
-            return await self.open()
-        self._adopt(method, reply)
-        try:
-            await self._reconcile({} if again else params, before)
-        except CodexError:
-            self.loaded, self.settings = False, before  # Never run with less than was asked for.
-            raise
-
-    def as_resume_of(self, thread_id: str) -> ThreadState:
-        """A stored thread with this new one's options, which this one replaces if it is gone."""
-        params = self.resume_params(self.params) | {"threadId": thread_id}
-        state = ThreadState(self.connection, "thread/resume", params, self.handlers)
-        state.or_start = self.params
-        return state
-
-    def resume_params(self, params: Message) -> Message:
-        return {k: v for k, v in params.items() if k in _RESUME_KEYS} | {"threadId": self.id}
-
-    def _adopt(self, method: str, reply: Any) -> None:
-        try:
-            self.id, self.settings = reply["thread"]["id"], settings.reported(reply)
+            self.id, self.settings.lasting = reply["thread"]["id"], settings.reported(reply)
             self.connection.threads[self.id] = self.connection.known[self.id] = self
         except MALFORMED:
             raise ProtocolError(f"the reply to {method} names no thread") from None
         self.info = reply | {"thread": reply["thread"] | {"turns": []}}
         self.loaded = self.subscribed = True
-        self._total = Usage() if method == "thread/start" else None
+        self.tokens = RunningTotal(Usage() if method == "thread/start" else None)
         status = reply["thread"].get("status")
         running = isinstance(status, dict) and status.get("type") == "active"
         self.active = "unknown" if running and method == "thread/resume" else None
 
-    async def _reconcile(self, asked: Message, before: Message) -> None:
-        """Upstream forgets settings when it loads or forks a thread, and ignores the options of
-        a resume if the thread is loaded already."""
-        update = settings.carried_over(before, self.settings, asked)
-        if self.shared:
-            update |= settings.changed(settings.with_policy(asked, self.settings), self.settings)
-        asks = "on_approval" in self.handlers.callbacks and "approvalPolicy" not in self.params
-        if asks and (self.settings | update).get("approvalPolicy") == "never":
-            update["approvalPolicy"] = "on-request"
-        if update:
-            await self.update(update)
-
-    async def resume_again(self, params: Message) -> None:
-        """`thread_resume` of a thread that this client has had open."""
-        if not params:
-            return await self.open_in_turn()
-        self.refuse_deadlock()
-        async with self.queue.slot():
-            lasting = settings.with_policy(params, {})
-            others = [k for k in lasting if k not in WIRE_NAMES["ThreadSettingsOptions"].values()]
-            fixed = [key for key in others if params[key] != self.params.get(key)]
-            if fixed and self.loaded:
-                raise ValidationError(
-                    f"{fixed[0]} cannot change while the thread is open; close it"
-                )
-            self.params = self.params | {key: params[key] for key in others}
-            await self.open()
-            await self._configure({k: v for k, v in params.items() if k not in others})
-
     async def configure(self, params: Message) -> None:
         self.refuse_deadlock()
         async with self.queue.slot():
-            await self.open()
-            await self._configure(params)
-
-    async def _configure(self, params: Message) -> None:
-        await self.restore()
-        params = settings.with_policy(params, self.settings)
-        update = settings.changed(params, self.settings)
-        if params.get("effort", "") is None and self.settings.get("effort"):
-            update |= settings.restoring(["effort"], self.settings | update | {"effort": None})
-        if update:
-            await skew.require_method(self.connection, _UPDATE, "changing an open thread")
-            await skew.require_fields(self.connection, _UPDATE, update)
-            await self.update(update)
-
-    async def update(self, update: Message, *, lasting: bool = True) -> None:
-        await self.connection.call(_UPDATE, {"threadId": self.id, **update}, urgent=True)
-        if lasting:
-            self.settings = settings.applied(update, self.settings)
-
-    async def undoing(self, params: Message) -> Message:
-        """The update that will undo a turn's options."""
-        keys = list(settings.changed(params, self.settings))
-        if not keys:
-            return {}
-        await skew.require_method(self.connection, _UPDATE, "an option for one turn only")
-        for key in keys:
-            if key in settings.UNREPORTED and self.settings.get(key) is None:
-                name, default = settings.UNREPORTED[key]
-                read = await self.connection.call("config/read", {"cwd": self.settings.get("cwd")})
-                config = read["config"] | (self.params.get("config") or {})
-                self.settings[key] = self.params.get(key) or config.get(name) or default
-        undo = settings.restoring(keys, self.settings)
-        await skew.require_fields(self.connection, _UPDATE, undo)
-        return undo
-
-    async def restore(self) -> None:
-        if self.undo:
-            await self.update(self.undo, lasting=False)
-            self.undo = {}
-
-    def carry_over(self, params: Message) -> Message:
-        """Extra context sticks too, and only the next `turn/start` can clear it."""
-        had, self._has_context = self._has_context, bool(params.get("additionalContext"))
-        return params | {"additionalContext": {}} if had and not self._has_context else params
+            await open_thread(self)
+            await self.settings.configure(params)
+            self.params = self.params | {k: params[k] for k in params.keys() & {"approvalPolicy"}}
 
     def refuse_deadlock(self) -> None:
         asking = answering.get()
@@ -212,30 +96,34 @@ class ThreadState:
             turn.leave()
         await self.unload(self.queue.slot())
 
-    async def unload(self, slot: Any) -> None:
+    async def unload(self, slot: Slot) -> None:
         async with slot:
-            connection = self.connection
+            connection, params = self.connection, {"threadId": self.id}
             if connection.threads.get(self.id) is not self or connection.closing:
                 return
-            await self.restore()
             with contextlib.suppress(JsonRpcError):
-                await connection.call("thread/unsubscribe", {"threadId": self.id})
-            if closed := connection.unloads.pending({"threadId": self.id}):
+                await self.settings.restore()
+            with contextlib.suppress(JsonRpcError):
+                await connection.call("thread/unsubscribe", params)
+            if closed := connection.unloads.pending(params):
                 await closed
             self.forget()
 
-    def forget(self) -> None:
+    def forget(self, *, deleted: bool = False) -> None:
+        """The server no longer has it loaded for us."""
         self.loaded = self.subscribed = False
-        self.active = None
         self.background = set()
+        if deleted:
+            self.deleted, self.blank = True, False
         self.connection.threads.pop(self.id, None)
+        self.connection.subagents.forget(self.id)
         if self.turn is not None:
             self.turn.abandon(CodexError("the thread was closed while the turn was running"))
-        if self.next_turn is not None:
-            self.next_turn.progress.fire()
+        self.went_idle()
 
-    def claim(self, turn: ServerTurn, undo: Message) -> None:
-        self.turn, self.undo, self.early, self.expects_stray = turn, undo, [], False
+    def claim(self, turn: ServerTurn) -> None:
+        self.turn, self.early, self.expects_stray = turn, [], False
+        self.connection.subagents.new_turn(self.id)
         turn.warnings += self.warnings
         self.warnings.clear()
 
@@ -260,33 +148,18 @@ class ThreadState:
             self.background |= turn.transcript.commands
             self._replay_early()
 
-    def usage(self) -> Usage | None:
-        total = self._total
-        unexplained = total.total_tokens - total.input_tokens - total.output_tokens if total else 0
-        return None if 0 < self._window <= unexplained else total  # An overflow overwrote it.
-
     def receive(self, method: str, params: Message, message: Message) -> None:
         if self.early is not None:
             return self.early.append(message)
         turn, turn_id = self.turn, self._lifecycle(method, params) or params.get("turnId")
+        is_ours = turn is not None and turn_id is not None and turn.id == turn_id
         if method == "thread/tokenUsage/updated":
-            self._count(params["tokenUsage"], turn_id)
-        if turn and turn_id is not None and turn.id == turn_id:
+            meter = turn.transcript.meter if turn else None
+            self.tokens.report(params["tokenUsage"], meter, is_ours)
+        if turn and is_ours:
             turn.receive(method, params, message)
         elif method == "item/completed" and self.background:
             self.background.discard(params["item"]["id"])
-
-    def _count(self, report: Message, turn_id: str | None) -> None:
-        before, total = self._total, usage.from_server(report["total"])
-        turn = self.turn
-        # The report that a resume replays may be stale, and may name the turn before.
-        has_gap = turn is not None and turn.transcript.has_gap
-        if has_gap and before and total.total_tokens < before.total_tokens:
-            total = before
-        self._total, self._window = total, report.get("modelContextWindow") or 0
-        if turn and (has_gap or turn.id == turn_id):
-            turn.transcript.meter.unknowable |= has_gap and before is None
-            turn.transcript.meter.report(before, total, usage.from_server(report["last"]))
 
     def _lifecycle(self, method: str, params: Message) -> str | None:
         """Follow the thread's own state, and return the id of the turn that the event names."""
@@ -303,14 +176,14 @@ class ThreadState:
             if turn and id_ is None:  # Unreadable, so end the turn unless a better one follows.
                 self.connection.host.later(1, lambda: turn.complete({}))
             self.went_idle()
-        elif (
-            method == "thread/status/changed" and params["status"]["type"] != "active" and not turn
-        ):
-            self.went_idle()
-        elif method == "thread/settings/updated" and not self.undo and not self.queue.busy:
-            self.settings = settings.reported(params["threadSettings"])
+        elif method == "thread/status/changed":
+            if params["status"]["type"] != "active" and not turn:
+                self.went_idle()
+        elif method == "thread/settings/updated":
+            if not (self.settings.undo or self.queue.busy):  # Otherwise it is our own doing.
+                self.settings.lasting = settings.reported(params["threadSettings"])
         elif method in ("thread/closed", "thread/archived", "thread/deleted"):
-            self.forget()
+            self.forget(deleted=method == "thread/deleted")
         return id_
 
     def went_idle(self) -> None:

@@ -62,7 +62,8 @@ class Transcript:
 
     def mark_gap(self) -> None:
         """Events have been missed."""
-        self.has_gap = self.meter.may_have_missed = True
+        self.has_gap = True
+        self.meter.mark_gap()
         self.pieces.clear()
 
     def missed(self, stored: list[Message]) -> list[Message]:

@@ -32,16 +32,44 @@ def spent(before: Usage, after: Usage) -> Usage | None:
     return used if grew else None
 
 
+class RunningTotal:
+    """A thread's total, as last reported."""
+
+    def __init__(self, total: Usage | None) -> None:
+        self._total, self._window = total, 0
+
+    def report(self, report: Any, meter: Meter | None, names_the_turn: bool) -> None:
+        """`meter` is that of the turn that we are running, if there is one."""
+        before, total = self._total, from_server(report["total"])
+        # The report that a resume replays may be stale, and may name the turn before.
+        has_gap = meter is not None and meter.has_gap
+        if has_gap and before and total.total_tokens < before.total_tokens:
+            total = before
+        self._total, self._window = total, report.get("modelContextWindow") or 0
+        if meter and (has_gap or names_the_turn):
+            meter.report(before, total, from_server(report["last"]))
+
+    def usage(self) -> Usage | None:
+        total = self._total
+        unexplained = total.total_tokens - total.input_tokens - total.output_tokens if total else 0
+        return None if 0 < self._window <= unexplained else total
+
+
 class Meter:
+    """One turn's share of the total."""
+
     def __init__(self) -> None:
         self._used: Usage | None = None
         self._maybe_repeat = False
         self.model_has_answered = False
-        self.may_have_missed = False  # until the next report
-        self.unknowable = False
+        self.has_gap = self.unknowable = self._may_have_missed = False
+
+    def mark_gap(self) -> None:
+        self.has_gap = self._may_have_missed = True
 
     def report(self, before: Usage | None, total: Usage, last: Usage) -> None:
-        self.may_have_missed = False
+        self._may_have_missed = False
+        self.unknowable |= self.has_gap and before is None
         if before is not None:
             used = spent(before, total)
         else:
@@ -54,7 +82,7 @@ class Meter:
     def usage(self, status: str) -> Usage | None:
         if (
             self.unknowable
-            or self.may_have_missed
+            or self._may_have_missed
             or (self._maybe_repeat and status != "completed")
         ):
             return None

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from . import recovery, terminals
+from . import recovery
+from .opening import open_thread
 from .server_turn import ServerTurn
 from .thread import ThreadState
 
@@ -16,10 +17,10 @@ class WatchedTurn(ServerTurn):
         self.finished.then(lambda: self.over.resolve(None))
 
     async def _run(self) -> None:
-        await self.thread.open()
+        await open_thread(self.thread)
         self.sent = True
-        self.thread.claim(self, self.thread.undo)
+        self.thread.claim(self)
         await recovery.catch_up(self)
         await self.over
         if self.stopping:
-            await terminals.kill(self.thread, self.transcript.commands)
+            await self.stop_leftovers()

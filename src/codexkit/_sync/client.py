@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, Any, Self, TypeVar, Unpack, overload
 
 from codexkit_protocol.option_names import WIRE_NAMES
 
+from .._core import opening
+from .._core.answers import Handlers
 from .._core.framing import MAX_MESSAGE_SIZE
 from .._core.local import LocalConnection
 from .._core.server_turn import ServerTurn
@@ -15,7 +17,7 @@ from .._core.thread import ThreadState
 from .._core.turn import TurnState
 from .._core.watched_turn import WatchedTurn
 from .._io import threaded
-from .._launcher import Launcher, LaunchOptions
+from .._launcher import Launcher, LaunchOptions, sets_sandbox
 from .._options import count, encode_options, seconds
 from .._sessions import Sessions
 from ..errors import ValidationError
@@ -45,6 +47,8 @@ class Codex(History):
     directions against the schema. `sessions` and `max_sessions` are for `session()`.
     """
 
+    _launcher: Launcher | None = None  # if the server is ours
+
     def __init__(
         self,
         *,
@@ -55,7 +59,8 @@ class Codex(History):
         max_sessions: int = MAX_SESSIONS,
         **options: Unpack[LaunchOptions],
     ) -> None:
-        launcher, shell = Launcher(options), threaded.Shell()
+        self._launcher = launcher = Launcher(options)
+        shell = threaded.Shell()
         limits = (
             seconds(request_timeout, "request_timeout"),
             count(max_message_size, "max_message_size"),
@@ -116,15 +121,13 @@ class Codex(History):
         """Go on with a stored thread. Callbacks and tools are not stored, so give them again."""
         handlers, rest = split_callbacks(options)
         params = self._encode("ThreadResumeOptions", rest)
+        stored = self._stored_settings(thread_id, params)
         with self._shell.guard():
-            state = self._connection.known.get(thread_id)
-            if state is not None and state.info:
-                state.handlers.update(handlers)
-            elif state is None or not state.queue.busy:
-                params["threadId"] = thread_id
-                state = ThreadState(self._connection, "thread/resume", params, handlers)
-                params = {}
-        self._run(state.resume_again, params)
+            state, is_new = self._resumable(thread_id, params, handlers, stored)
+            changes = params and not is_new
+            routine = opening.resume_again(state, params) if changes else state.open_in_turn()
+            opened = self._shell.start(routine)
+        self._shell.wait(opened)
         return Thread(self, state)
 
     def thread_fork(self, thread_id: str, **options: Unpack[ForkOptions]) -> Thread:
@@ -132,8 +135,9 @@ class Codex(History):
         handlers, rest = split_callbacks(options)
         params = self._encode("ThreadForkOptions", rest) | {"threadId": thread_id}
         state = ThreadState(self._connection, "thread/fork", params, handlers)
-        if (source := self._connection.known.get(thread_id)) is not None:
-            state.settings = source.settings
+        state.settings.lasting = self._stored_settings(thread_id, params)
+        if (source := self._connection.known.get(thread_id)) is not None and source.info:
+            state.settings.lasting = source.settings.lasting
             handlers.tools = source.handlers.tools | handlers.tools
         self._run(state.open_in_turn)
         return Thread(self, state)
@@ -151,8 +155,12 @@ class Codex(History):
             new = self._new_thread(options)
             if thread_id is None:
                 return new
+            params = opening.resume_params(new.params, thread_id)
+            stored = self._stored_settings(thread_id, params)
             with self._shell.guard():
-                return self._connection.known.get(thread_id) or new.as_resume_of(thread_id)
+                state, is_new = self._resumable(thread_id, params, new.handlers, stored)
+                state.or_start = new.params if is_new else None
+            return new if state.deleted else state
 
         state = self._sessions.find(key, make)
         self._run(state.open_in_turn)
@@ -250,6 +258,32 @@ class Codex(History):
         return thread, thread._prepare(
             prompt, output, {k: options[k] for k in own & options.keys()}
         )
+
+    def _resumable(
+        self, thread_id: str, params: Any, handlers: Handlers, stored: Any
+    ) -> tuple[ThreadState, bool]:
+        """The one state that this client has for a thread, and whether `params` will open it."""
+        params = params | {"threadId": thread_id}
+        state = self._connection.known.get(thread_id)
+        state = state or ThreadState(self._connection, "thread/resume", params, handlers)
+        state.handlers.update(handlers)
+        if is_new := not (state.info or state.queue.busy):
+            state.begin_as("thread/resume", params)
+            state.settings.lasting = stored
+        return state, is_new
+
+    def _stored_settings(self, thread_id: str, params: Any) -> dict[str, Any]:
+        """Codex would give a stored thread the sandbox of config.toml, which may be wider."""
+        if not isinstance(thread_id, str) or not thread_id:
+            raise ValidationError(f"a thread's id is a string, not {thread_id!r:.60}")
+        launcher, known = self._launcher, self._connection.known.get(thread_id)
+        if launcher is None or (known and known.info):
+            return {}
+        if sets_sandbox(launcher.config | (params.get("config") or {})):
+            return {}
+        from .._rollouts import Rollout
+
+        return Rollout(launcher.home, thread_id).lasting_settings()
 
     def _new_thread(self, options: Any) -> ThreadState:
         handlers, rest = split_callbacks(options)

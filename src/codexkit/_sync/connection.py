@@ -55,7 +55,7 @@ class ClientBase(threaded.Entered):
         self._shell.finish(self._connection.close)
 
     @property
-    def server_info(self) -> types.InitializeResponse:
+    def metadata(self) -> types.InitializeResponse:
         return types.InitializeResponse.from_wire(self._connection.server_info)
 
     @property

@@ -155,6 +155,10 @@ class Thread:
         remote = self._state.connection.remote
         params = encode_options("ThreadSettingsOptions", options, remote=remote)
         self._client._run(self._state.configure, params)
+        if params.keys() & {"sandbox", "sandboxPolicy", "permissions"} and self._client._launcher:
+            from .._rollouts import Rollout
+
+            Rollout(self._client._launcher.home, self.id).note_lasting_options(None)  # now outdated
 
     def read(self, *, include_turns: bool = False) -> types.Thread:
         return self._client.thread_read(self.id, include_turns=include_turns)
