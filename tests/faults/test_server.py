@@ -204,6 +204,23 @@ def test_each_request_is_declined_in_the_shape_that_its_method_needs(fake):
     assert not any(word in str(answers) for word in ("accept", "approved", "True"))
 
 
+def test_a_call_that_an_interrupt_kept_from_being_reported_is_not_the_next_turns(fake):
+    source = """
+    turns = 0
+    def turn(self):
+        self.turns += 1
+        self.notify("item/completed", item={"type": "agentMessage", "id": "a", "text": "a"})
+        if self.turns == 2:
+            usage = {"total": {"inputTokens": 107}, "last": {"inputTokens": 7}}
+            self.notify("thread/tokenUsage/updated", tokenUsage=usage)
+        self.answer("ok", "completed" if self.turns == 2 else "interrupted")
+    """
+    with fake(source) as codex:
+        thread = codex.thread_start()
+        assert thread.run("first").usage is None
+        assert thread.run("second").usage.input_tokens == 7
+
+
 def test_on_request_answers_an_unknown_method(fake):
     with fake("def turn(self): self.answer(json.dumps(self.ask('new/thing', n=2)))") as codex:
         codex.on_request("new/thing", lambda params: {"n": params["n"] + 1})

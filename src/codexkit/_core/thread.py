@@ -146,6 +146,8 @@ class ThreadState:
         if self.turn is turn:
             self.turn = None
             self.background |= turn.transcript.commands
+            if turn.status != "completed" and turn.transcript.meter.call_may_have_ended:
+                self.tokens.may_be_behind = True
             self._replay_early()
 
     def receive(self, method: str, params: Message, message: Message) -> None:

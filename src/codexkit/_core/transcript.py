@@ -45,8 +45,11 @@ class Transcript:
             self.commands.add(id_)
         elif kind == "agentMessage" and id_ not in self._seen:
             self._unfinished[id_] = item, self.pieces.setdefault(id_, [])
+        elif kind == "contextCompaction":
+            self.meter.is_compacting = True
         if kind not in _NOT_FROM_THE_MODEL:
             self.meter.model_has_answered = True
+            self.meter.call_may_have_ended |= kind != "agentMessage"
 
     def _complete(self, item: Message) -> None:
         id_, kind = item.get("id"), item.get("type")
@@ -58,7 +61,7 @@ class Transcript:
             self._unfinished.pop(id_, None)
             self.pieces.pop(id_, None)
         if kind not in _NOT_FROM_THE_MODEL:
-            self.meter.model_has_answered = True
+            self.meter.model_has_answered = self.meter.call_may_have_ended = True
 
     def mark_gap(self) -> None:
         """Events have been missed."""

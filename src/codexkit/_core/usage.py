@@ -37,6 +37,8 @@ class RunningTotal:
 
     def __init__(self, total: Usage | None) -> None:
         self._total, self._window = total, 0
+        # A call that finishes just as its turn is interrupted is counted, but not reported.
+        self.may_be_behind = False
 
     def report(self, report: Any, meter: Meter | None, names_the_turn: bool) -> None:
         """`meter` is that of the turn that we are running, if there is one."""
@@ -46,6 +48,9 @@ class RunningTotal:
         if has_gap and before and total.total_tokens < before.total_tokens:
             total = before
         self._total, self._window = total, report.get("modelContextWindow") or 0
+        if self.may_be_behind and before and spent(before, total):
+            before = None
+        self.may_be_behind = False
         if meter and (has_gap or names_the_turn):
             meter.report(before, total, from_server(report["last"]))
 
@@ -61,20 +66,22 @@ class Meter:
     def __init__(self) -> None:
         self._used: Usage | None = None
         self._maybe_repeat = False
-        self.model_has_answered = False
+        self.model_has_answered = self.is_compacting = False
+        self.call_may_have_ended = False  # since the last report
         self.has_gap = self.unknowable = self._may_have_missed = False
 
     def mark_gap(self) -> None:
         self.has_gap = self._may_have_missed = True
 
     def report(self, before: Usage | None, total: Usage, last: Usage) -> None:
-        self._may_have_missed = False
+        self._may_have_missed = self.call_may_have_ended = False
         self.unknowable |= self.has_gap and before is None
         if before is not None:
             used = spent(before, total)
         else:
             # With no earlier total, a report that precedes the model's output is a repeat.
             used = last if self.model_has_answered else None
+            self.unknowable |= self.is_compacting and used is None
         if used is not None:
             self._used = used if self._used is None else self._used + used
             self._maybe_repeat = before is None
