@@ -14,13 +14,13 @@ from .measure import medians, once, table
 # The title, the function and feature in `clients.features`, and the smaller size.
 ROWS = [
     ("WebSocket, {:,} deltas", ("run", "websocket"), 2000),
-    ("exec, {:,} turns", ("run", "exec"), 1),
+    ("exec, turns: {:,}", ("run", "exec"), 1),
     ("{:,} tool calls", ("run", "tools"), 10),
     ("{:,} approvals", ("run", "approvals"), 10),
     ("Structured output, {:,} values", ("run", "output"), 2000),
     ("`map`, {:,} prompts", ("run", "map"), 10),
     ("Paging, {:,} turns", ("run", "paging"), 20),
-    ("Test fixture, {:,} tests", ("fixture",), 1),
+    ("Test fixture, tests: {:,}", ("fixture",), 1),
     ("Replayed: one message of {:,} MB", ("run", "replay_large"), 10),
     ("Replayed: {:,} deltas", ("run", "replay_deltas"), 50_000),
     ("Replayed: {:,} threads at once", ("run", "replay_threads"), 100),

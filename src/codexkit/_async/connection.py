@@ -37,6 +37,7 @@ class AsyncClientBase(aio.Entered):
         try:
             with self._shell.guard():
                 opened = self._connection.open()
+            decoding.warm_up()  # while the server starts
             await self._shell.wait(opened)
             self._connection.check()
         except GeneratorExit:

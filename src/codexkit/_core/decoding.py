@@ -16,6 +16,8 @@ T = TypeVar("T")
 
 MALFORMED = (AttributeError, TypeError, LookupError, ValueError, RecursionError)
 
+_USUAL = ("turn/started", "item/completed", "item/agentMessage/delta", "thread/tokenUsage/updated")
+
 _decoders: dict[str, Callable[[Any], Any]] = {}
 
 
@@ -32,6 +34,13 @@ def notifications(messages: deque[Message]) -> Iterator[Any]:
         except MALFORMED:
             event = _first_or_odd(message["method"], message.get("params"))
         yield event
+
+
+def warm_up() -> None:
+    """Load the types of a usual turn, so that its first event does not wait for them."""
+    for method in _USUAL:
+        if method not in _decoders:
+            _first_or_odd(method, {})
 
 
 def _first_or_odd(method: str, params: Any) -> Any:

@@ -38,6 +38,7 @@ class ClientBase(threaded.Entered):
         try:
             with self._shell.guard():
                 opened = self._connection.open()
+            decoding.warm_up()  # while the server starts
             self._shell.wait(opened)
             self._connection.check()
         except GeneratorExit:
