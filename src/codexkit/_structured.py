@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
+import contextlib
+import dataclasses
 import functools
-import operator
 import sys
-import types
 import typing
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any
@@ -92,32 +92,37 @@ def first_problems(error: pydantic.ValidationError) -> str:
     return "; ".join(f"{'.'.join(map(str, own['loc']))}: {own['msg']}" for own in found)
 
 
-def typed_dict(name: str, fields: dict[str, Any]) -> Any:
+def typed_dict(name: str, fields: dict[str, Any], total: bool = True) -> Any:
     import typing_extensions
 
     make: Any = typing_extensions.TypedDict
-    return make(name, fields)
+    return make(name, fields, total=total)
 
 
-def adaptable(hint: Any, copies: dict[Any, Any] | None = None) -> Any:
-    """`hint` with each `typing.TypedDict` copied to the kind that pydantic needs on 3.11."""
+def adaptable(hint: Any, seen: set[type] | None = None) -> Any:
+    """Before Python 3.12, pydantic takes only the `TypedDict` of typing_extensions. Point it to
+    such a copy of each `typing.TypedDict` that `hint` holds, however deep, and return `hint`."""
     if sys.version_info >= (3, 12):
         return hint
-    copies = {} if copies is None else copies
-    origin, arguments = typing.get_origin(hint), typing.get_args(hint)
-    if typing.is_typeddict(hint):
-        if hint not in copies:
-            copies[hint] = copy = typed_dict(hint.__name__, {})
-            copy.__doc__ = hint.__doc__
-            copy.__required_keys__ = hint.__required_keys__
-            copy.__optional_keys__ = hint.__optional_keys__
+    seen = set() if seen is None else seen
+    inner = typing.get_args(hint)
+    is_record = typing.is_typeddict(hint) or dataclasses.is_dataclass(hint)
+    if is_record and isinstance(hint, type) and hint not in seen:
+        seen.add(hint)
+        fields = {}
+        with contextlib.suppress(NameError):  # pydantic reports it, or knows a wider namespace.
             fields = typing.get_type_hints(hint, localns={hint.__name__: hint}, include_extras=True)
-            copy.__annotations__ = {name: adaptable(own, copies) for name, own in fields.items()}
-        return copies[hint]
-    if origin is None or origin is typing.Literal:
-        return hint
-    adapted = tuple(adaptable(argument, copies) for argument in arguments)
-    if all(map(operator.is_, adapted, arguments)):
-        return hint
-    origin = typing.Union if origin is types.UnionType else origin
-    return origin[adapted if len(adapted) > 1 else adapted[0]]
+            if typing.is_typeddict(hint):
+                _point_to_copy(hint, fields)
+        inner = tuple(fields.values())
+    for own in inner:
+        adaptable(own, seen)
+    return hint
+
+
+def _point_to_copy(original: Any, fields: dict[str, Any]) -> None:
+    if not hasattr(original, "__get_pydantic_core_schema__"):
+        copy = typed_dict(original.__name__, fields, total=original.__total__)
+        copy.__doc__ = original.__doc__
+        copy.__required_keys__ = original.__required_keys__
+        original.__get_pydantic_core_schema__ = lambda _, handler: handler.generate_schema(copy)

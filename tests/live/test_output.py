@@ -34,6 +34,11 @@ class Tree(TypedDict):
     note: NotRequired[str]
 
 
+@dataclasses.dataclass
+class Forest:
+    trees: list[Tree]
+
+
 class Cat(pydantic.BaseModel):
     kind: Literal["cat"]
     lives: int = 9
@@ -56,6 +61,7 @@ SCHEMA = {
 }
 LEAF = {"name": "b", "children": []}
 CASES = [
+    (Forest, {"trees": [LEAF | {"note": None}]}, Forest([LEAF])),
     (
         Review,
         {"findings": [{"file": "a", "severity": None, "line": None}], "tags": None},
