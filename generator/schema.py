@@ -44,6 +44,7 @@ class _Converter:
         self.bundle = bundle
         self.types = ir.Types()
         self.space = naming.Namespace()
+        self.followed: list[str] = []  # references merged into what is being converted
         self.inline: dict[str, str] = {}  # targets of references that are not definitions
 
     def run(self) -> ir.Types:
@@ -82,10 +83,13 @@ class _Converter:
     def convert(self, schema: Any, name: str, *, named: bool = False, stem: str = "") -> ir.Type:
         """The type of `schema`. If that is a record, it is called `name`, which is already
         claimed when `named`. A union's variant has a `stem`, which names its inline types."""
+        depth = len(self.followed)
         try:
             return self._convert(shapes.structure(schema), description(schema), name, named, stem)
         except Unsupported as reason:
             return self.fall_back(name, str(reason))
+        finally:
+            del self.followed[depth:]
 
     def _convert(self, schema: Schema, doc: str, name: str, named: bool, stem: str) -> ir.Type:
         if schema.keys() - {"type"} == {"$ref"}:
@@ -95,17 +99,17 @@ class _Converter:
             if len(parts) == 1:
                 return self._convert(shapes.structure(parts[0]), doc, name, named, stem)
         if "allOf" in schema or "$ref" in schema:
-            schema = shapes.merge(self.bundle, [schema])
+            schema = shapes.merge(self.bundle, [schema], self.followed)
         if "const" in schema or "enum" in schema:
             return _literals([schema["const"]] if "const" in schema else schema["enum"])
         schema, branches, groups = shapes.split_union(schema)
         if branches and stem and "properties" in schema:
             # A variant with branches of its own stays one class, so that one `case` matches it.
-            extras = [shapes.merge(self.bundle, [branch]) for branch in branches]
+            extras = [shapes.merge(self.bundle, [branch], self.followed) for branch in branches]
             if all(shapes.is_plain_object(extra) for extra in extras):
                 groups = [tuple(extra.pop("required", ())) for extra in extras]
                 optional = [{"properties": extra["properties"]} for extra in extras]
-                schema, branches = shapes.merge(self.bundle, [schema, *optional]), []
+                schema, branches = shapes.merge(self.bundle, [schema, *optional], self.followed), []
         if branches:
             return self.hoist(self.union(schema, branches, name), name, doc, named)
         kinds = type_names(schema) or _implied_types(schema)
@@ -180,12 +184,13 @@ class _Converter:
     def union(self, shared: Schema, branches: list[Any], name: str) -> ir.Type:
         labels = _labels(branches)
         has_shared = "properties" in shared or "required" in shared
-        members = []
+        members, depth = [], len(self.followed)
         for branch, label in zip(branches, labels, strict=True):
             if has_shared and shapes.structure(branch).get("type") != "null":
-                merged = shapes.merge(self.bundle, [shared, branch])
+                merged = shapes.merge(self.bundle, [shared, branch], self.followed)
                 branch = {**merged, "description": description(branch)}
             members.append(self.convert(branch, label + name, stem=name))
+            del self.followed[depth:]
         return ir.union(members)
 
 

@@ -35,16 +35,18 @@ def structure(schema: Any) -> Schema:
     return {key: value for key, value in schema.items() if key in _STRUCTURE}
 
 
-def merge(bundle: Bundle, parts: list[Any], seen: tuple[str, ...] = ()) -> Schema:
-    """One schema for values that fit all of `parts`, with references at the top followed."""
+def merge(bundle: Bundle, parts: list[Any], followed: list[str]) -> Schema:
+    """One schema for values that fit all of `parts`, with references at the top followed.
+    `followed` collects those, so that a type that extends itself is not unfolded for ever."""
     merged: Schema = {}
     for part in parts:
         own = structure(part)
-        inherited = merge(bundle, own.pop("allOf", []), seen) if "allOf" in own else {}
+        inherited = merge(bundle, own.pop("allOf", []), followed) if "allOf" in own else {}
         if pointer := own.pop("$ref", None):
-            if pointer in seen or not pointer.startswith("#"):
+            if followed.count(pointer) > 2 or not pointer.startswith("#"):
                 raise Unsupported(f"the reference {pointer}")
-            _absorb(merged, merge(bundle, [bundle.resolve(pointer)], (*seen, pointer)))
+            followed.append(pointer)
+            _absorb(merged, merge(bundle, [bundle.resolve(pointer)], followed))
         _absorb(merged, inherited)
         _absorb(merged, own)
     return merged

@@ -73,6 +73,13 @@ def read_protocol(root: Path, files: Files) -> ir.Protocol:
     )
     methods.pair_responses(requests + server_requests, types, facts.responses)
     methods.label_notifications(notifications, types)
+    commands = _read_commands(files)
+    present = {method.wire for method in requests} | {" ".join(path) for path in commands}
+    for options in facts.option_sets:
+        for name in sorted({*options.methods, options.command or ""} - present):
+            types.fallbacks.append(
+                f"`{options.name}` lacks the options of `{name}`, which is absent."
+            )
     return ir.Protocol(
         version=pinned_version(files),
         types=types,
@@ -80,7 +87,7 @@ def read_protocol(root: Path, files: Files) -> ir.Protocol:
         server_requests=server_requests,
         notifications=notifications,
         exec_events=schema.read_types(exec_events),
-        commands=_read_commands(files),
+        commands=commands,
         option_sets=facts.option_sets,
         bundle=bundle.root,
     )

@@ -46,7 +46,10 @@ def protocol_of(upstream):
         ).encode()
         files[snapshot.EXPERIMENTAL] = bundle(definitions)
         files[snapshot.STABLE] = bundle(stable or definitions)
-        return snapshot.read_protocol(ROOT, files)
+        protocol = snapshot.read_protocol(ROOT, files)
+        # A tiny bundle lacks the methods that overrides.toml takes options from.
+        protocol.types.fallbacks = [n for n in protocol.types.fallbacks if "Options`" not in n]
+        return protocol
 
     return read
 

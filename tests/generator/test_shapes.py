@@ -82,6 +82,7 @@ def test_what_has_no_precise_type_is_raw_json_and_reported(generate):
         "Clash": {"allOf": [TEXT, NUMBER]},
         "Far": {"$ref": "other.json#/Thing"},
         "Loop": ref("Loop"),
+        "Grows": record(next={"allOf": [ref("Grows"), record(more=TEXT)]}),
         "Ping": {"anyOf": [ref("Pong")]},
         "Pong": ref("Ping"),
         "AskParams": record(text=TEXT),
