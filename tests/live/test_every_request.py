@@ -12,7 +12,7 @@ from codexkit.testing import pause, say, shell
 from codexkit_protocol import decoder, to_wire
 from codexkit_protocol.methods import NOTIFICATIONS, REQUESTS
 from tests.support.parity import unknowns
-from tests.support.waiting import FOREVER
+from tests.support.waiting import FOREVER, eventually
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs a POSIX shell")
 
@@ -76,6 +76,7 @@ def threads(rpc, model):
     gate.set()
     model.wait_for_requests(3)
     rpc.turn_interrupt(turn_id=turn_id, **thread)
+    eventually(lambda: rpc.thread_read(**thread).thread.status.type == "idle")
     rpc.thread_goal_set(objective="goal", status="paused", **thread)
     for stub in THREAD_ONLY.split():
         getattr(rpc, stub)(**thread)

@@ -17,7 +17,7 @@ class SubAgents:
     def __init__(self, connection: Connection) -> None:
         self._connection = connection
         self._owners: dict[str, tuple[str, Any]] = {}  # our thread and turn, for each sub-agent
-        self._running: dict[str, str] = {}  # the turn of each thread that is not ours
+        self.running: dict[str, str] = {}  # the turn of each thread that is not ours
         self._stop_on_start: set[str] = set()
 
     def root(self, thread_id: str) -> str:
@@ -33,11 +33,11 @@ class SubAgents:
         """A notification about a thread that is not ours."""
         thread_id = params.get("threadId", "")
         if method == "turn/started":
-            self._running[thread_id] = params["turn"]["id"]
+            self.running[thread_id] = params["turn"]["id"]
             if thread_id in self._stop_on_start:
                 self._connection.host.start(self._stop(thread_id))
         elif method in ("turn/completed", "thread/closed"):
-            self._running.pop(thread_id, None)
+            self.running.pop(thread_id, None)
         elif method == "item/completed" and thread_id in self._owners:
             self.adopt(params["item"], self._owners[thread_id])
 
@@ -48,7 +48,7 @@ class SubAgents:
 
     async def _stop(self, thread_id: str) -> None:
         call, params = self._connection.call, {"threadId": thread_id}
-        if turn_id := self._running.get(thread_id):
+        if turn_id := self.running.get(thread_id):
             self._stop_on_start.discard(thread_id)
             with contextlib.suppress(CodexError):
                 await call("turn/interrupt", params | {"turnId": turn_id}, 5, urgent=True)

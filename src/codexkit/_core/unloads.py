@@ -38,8 +38,9 @@ class Unloads:
     async def _watch(self, thread_id: str, unsubscribe: Future[Any], closed: Future[None]) -> None:
         connection = self._connection
         thread = connection.threads.get(thread_id)
-        # Stopping its MCP servers takes seconds. A thread that may be running will not unload.
-        limit = 15 if thread and not thread.active else 2
+        running = thread.active if thread else thread_id in connection.subagents.running
+        # Stopping its MCP servers takes seconds. While its turn runs, it does not unload at all.
+        limit = 0 if running else 15
         with contextlib.suppress(CodexError, *MALFORMED):
             if (await unsubscribe)["status"] == "unsubscribed" and not closed.done:
                 if self._prompt is None:
