@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields
 from typing import Any, ClassVar, NamedTuple
 
-from ._config import checked_argument, config_overrides
+from ._config import checked_argument, config_arguments
 from ._secrets import redact
 
 
@@ -61,8 +61,8 @@ class Command:
                 raise ValueError(f"{name} must be True or False")
             return [str(flag)] * value
         if kind == "config":
-            values = list(config_overrides(value))
-        elif kind == "pairs" and isinstance(value, Mapping):
+            return config_arguments(value)
+        if kind == "pairs" and isinstance(value, Mapping):
             if any("=" in key for key in value):
                 raise ValueError(f"a key of {name} cannot contain '='")
             values = [f"{key}={_text(name, item)}" for key, item in value.items()]

@@ -42,14 +42,10 @@ def _merge(tree: dict[str, Any], update: Mapping[str, Any]) -> None:
         _merge(tree[key], value)
 
 
-def config_overrides(config: Mapping[str, Any]) -> Iterator[str]:
-    for key, value in merge_config(config).items():
-        yield from _leaves(key, value)
-
-
 def config_arguments(config: Mapping[str, Any]) -> list[str]:
     """The `--config=...` arguments for a nested dict."""
-    return [checked_argument("config", f"--config={text}") for text in config_overrides(config)]
+    texts = [text for key, value in merge_config(config).items() for text in _leaves(key, value)]
+    return [checked_argument(f"config {t.partition('=')[0]}", f"--config={t}") for t in texts]
 
 
 def _leaves(path: str, value: Any) -> Iterator[str]:

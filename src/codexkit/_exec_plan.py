@@ -107,7 +107,8 @@ class ExecPlan:
         if review is None and not text.strip():
             raise ValidationError("codex exec needs some text in the prompt")
         encode(text)
-        self.stdin = text.encode()
+        # Codex drops one byte order mark, so a text that starts with one gets a second.
+        self.stdin = text.encode("utf-8-sig" if text.startswith("\ufeff") else "utf-8")
         self.usage_before: Usage | None = None
         self.words: tuple[str, ...] = ()
         self._folder: str | None = None

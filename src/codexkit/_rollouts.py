@@ -13,6 +13,7 @@ from typing import Any
 import orjson
 
 from ._core import usage
+from ._core.decoding import MALFORMED
 from ._core.settings import SANDBOX_TYPES
 from .errors import ValidationError
 from .results import Usage
@@ -44,7 +45,9 @@ class Rollout:
     def total(self) -> Usage | None:
         for payload in self._newest(b'"token_count"'):
             if payload.get("type") == "token_count" and payload.get("info"):
-                return usage.from_exec(payload["info"]["total_token_usage"])
+                with contextlib.suppress(*MALFORMED):
+                    return usage.from_exec(payload["info"]["total_token_usage"])
+                return None
         meta = next(self._newest(b'"session_meta"'), None)
         return Usage() if meta and not meta.get("forked_from_id") else None
 
@@ -58,7 +61,9 @@ class Rollout:
         # A turn's context has that turn's own options, so it counts only where nothing else does.
         for event in self._newest(b'"thread_settings_applied"'):
             if stored := event.get("thread_settings"):
-                return _from_settings(stored)
+                with contextlib.suppress(*MALFORMED):  # The file's format is not a promise.
+                    return _from_settings(stored)
+                return None
         for context in self._newest(b'"turn_context"'):
             if policy := context.get("sandbox_policy"):
                 return _options(policy.get("type"), context.get("cwd"), policy)

@@ -74,7 +74,7 @@ def test_real_events_fit_our_schema_and_decode(runner, model):
 
 def test_awkward_values_arrive_unchanged(runner, model):
     thread = runner.thread_start()
-    for text in ["resume", "-x", "-", "\n".join(AWKWARD) + "y" * 300_000]:
+    for text in ["resume", "-x", "-", "\ufeff x\n", "\n".join(AWKWARD) + "y" * 300_000]:
         assert thread.run(text).final_response == f"re: {text}"
     everything = " ".join(AWKWARD)
     headers = {"model_providers": {"mock": {"http_headers": {"x.dotted": "a=b"}}}}
@@ -89,9 +89,9 @@ def test_awkward_values_arrive_unchanged(runner, model):
     assert everything in request.texts("developer")
     assert "-x '" in [request.body.get("instructions"), *request.texts("developer")]
     assert (request.model, request.headers["x.dotted"]) == ("-m", "a=b")
-    for cause, text in (("131071", "x" * 300_000), ("NUL", "\0")):
+    for cause, text in (("config developer_instructions .* 131071", "x" * 300_000), ("NUL", "\0")):
         with pytest.raises(ValidationError, match=cause):
-            runner.run("go", model=text)
+            runner.run("go", **{"model" if cause == "NUL" else "developer_instructions": text})
 
 
 def test_a_resume_keeps_its_thread_and_sandbox_with_images_or_without(runner, model, tmp_path):
