@@ -97,6 +97,7 @@ def test_with_no_close_at_all_the_interpreter_exits_quietly(program, model, rout
             client = codexkit.{route}(**options)
             thread = await done(client.thread_start(sandbox="danger-full-access"))
             await done(thread.turn("go"))
+            await done(thread.turn("queued"))
             await asyncio.to_thread(input)
         asyncio.run(main())
         """)
@@ -106,6 +107,9 @@ def test_with_no_close_at_all_the_interpreter_exits_quietly(program, model, rout
         assert (child.communicate("\n"), child.returncode) == (("", ""), 0)
     sleeper.wait_until_gone()
     assert not any(process.is_running() for process in descendants)
+    homes = [own.info["environ"] or {} for own in psutil.process_iter(["environ"])]
+    assert str(model.codex_home) not in [env.get("CODEX_HOME") for env in homes]
+    assert len(model.requests) == 1
 
 
 @pytest.mark.parametrize("stalls_in", ["pass", "Server()"], ids=["start-up", "close"])

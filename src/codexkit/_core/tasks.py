@@ -116,4 +116,5 @@ class Slot:
             await self.previous
 
     async def __aexit__(self, *exc_info: object) -> None:
-        self.mine.resolve(None)
+        if exc_info[0] is not GeneratorExit:  # Being collected must not start the next in line.
+            self.mine.resolve(None)

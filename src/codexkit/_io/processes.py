@@ -9,7 +9,7 @@ import signal
 import subprocess
 import sys
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from .._binary import INSTALL_HINT
 from .._core.host import Launch
@@ -27,6 +27,7 @@ class ProcessTree:
         # Codex gives each shell command a new session too. A mark in the environment is what
         # still finds them once their parent has died.
         self._mark = f"CODEXKIT_CHILD_{os.urandom(6).hex().upper()}"
+        self.at_exit: Callable[[], object] = lambda: None
         self._grouped = not launch.terminal and sys.platform != "win32"
         self.stop_signal = "SIGINT" if "exec" in launch.argv else "SIGTERM"
         pipe = None if launch.terminal else subprocess.PIPE
@@ -108,6 +109,12 @@ def _disown() -> None:
     _running.clear()
 
 
-atexit.register(lambda: end_now(list(_running)))
+@atexit.register
+def _end_all() -> None:
+    for tree in list(_running):
+        tree.at_exit()
+    end_now(list(_running))
+
+
 if sys.platform != "win32":
     os.register_at_fork(after_in_child=_disown)

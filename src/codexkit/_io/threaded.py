@@ -13,7 +13,7 @@ from typing import Any, TypeAlias, TypeVar
 
 from .._core.host import Cancellable, Launch, Process, ProcessSink, Socket, SocketSink
 from .._core.tasks import Future, Signal
-from ..errors import ValidationError
+from ..errors import SpawnError, ValidationError
 from .shell import BaseShell, in_thread
 from .shortcut import Shortcut
 from .thread_io import ThreadProcess, ThreadSocket
@@ -66,6 +66,7 @@ class Shell(BaseShell):
         self._alarm: float | None = None  # when the timer thread wakes, if there is one
         self._alarm_changed = threading.Condition(self._lock)
         self._shortcut: Shortcut | None = None
+        self._exiting = threading.Event()
 
     def serve(self, awaited: Callable[[], int]) -> None:
         if sys.platform != "win32":
@@ -146,7 +147,12 @@ class Shell(BaseShell):
                 self._alarm = None
 
     def spawn(self, launch: Launch, sink: ProcessSink) -> Process:
-        return ThreadProcess(launch, sink, self._deliver, self._start, self._shortcut)
+        # Our threads still run while the exit ends a child, and would start the next queued turn.
+        if self._exiting.is_set():
+            raise SpawnError("the interpreter is exiting")
+        process = ThreadProcess(launch, sink, self._deliver, self._start, self._shortcut)
+        process.at_exit = self._exiting.set
+        return process
 
     def dial(self, address: tuple[str, int] | str, timeout: float, sink: SocketSink) -> Socket:
         return ThreadSocket(address, timeout, sink, self._deliver, self._start)
