@@ -245,6 +245,8 @@ class Connection(ABC):
     def _warning(self, params: Message, thread: ThreadState | None) -> None:
         parts = [params.get(key) for key in ("message", "summary", "details")]
         text = log.scrub(" ".join(map(str, filter(None, parts))), self.secrets)
+        if text.startswith("Full-history hydration"):
+            return  # About our own forks and reconnects, which need it; not the caller's business.
         log.server_warning(text)
         if thread is not None:
             (thread.turn.warnings if thread.turn else thread.warnings).append(text)

@@ -65,12 +65,15 @@ async def _catch_up(turn: ServerTurn, marker: str | None) -> None:
         with contextlib.suppress(InternalRpcError):
             # The usage report follows the resume's reply, so it is here once this is answered.
             now = (await connection.call("thread/read", {"threadId": thread.id}))["thread"]
-        if stored := next((own for own in turns if _is(own, turn.id, marker)), None):
+        active = now["status"]["type"] == "active"
+        stored = next((own for own in turns if _is(own, turn.id, marker)), None)
+        misses = 0 if active and (stored or not turn.watching) else misses + 1
+        if stored is not None:
             if not thread.subscribed:
                 continue  # Dropped again.
-            turn.transcript.meter.unknowable |= stored is not turns[-1]
-            return _deliver(turn, stored)
-        misses = misses + 1 if turn.watching or now["status"]["type"] != "active" else 0
+            if stored is not turns[-1] or misses == 3 or _agrees(stored, active):
+                turn.transcript.meter.unknowable |= stored is not turns[-1]
+                return _deliver(turn, stored)
         if now.get("ephemeral") or (misses == 3 and turn.id):
             break
         if misses == 3:
@@ -79,6 +82,11 @@ async def _catch_up(turn: ServerTurn, marker: str | None) -> None:
     if turn.id and not turn.watching:  # Nobody could stop it later.
         connection.call("turn/interrupt", {"threadId": thread.id, "turnId": turn.id})
     raise CodexError(f"cannot follow the turn {turn.id or 'that was being sent'}: {refusal}")
+
+
+def _agrees(stored: Message, active: bool) -> bool:
+    """A turn that is just starting can read as interrupted, but then it has no end time."""
+    return active if stored["status"] == "inProgress" else bool(stored.get("completedAt"))
 
 
 def _is(stored: Message, id_: str | None, marker: str | None) -> bool:

@@ -3,12 +3,12 @@ in silence, and a dropped option may be a dropped safety promise."""
 
 from __future__ import annotations
 
-import contextlib
+import itertools
 from typing import TYPE_CHECKING
 
 from codexkit_protocol import CODEX_VERSION
 
-from ..errors import JsonRpcError, MethodNotFoundError, ValidationError
+from ..errors import JsonRpcError, MethodNotFoundError, TransportClosedError, ValidationError
 from .failures import lacking
 from .framing import Message
 
@@ -49,9 +49,16 @@ async def require_method(connection: Connection, method: str, purpose: str) -> N
 
 async def _refusal(connection: Connection, method: str, params: Message) -> str:
     """The server's complaint about a bad request; empty if it lacks the method."""
-    try:
-        with contextlib.suppress(MethodNotFoundError):
+    for drops in itertools.count():
+        connection.check()
+        try:
             await connection.requests.send(method, params, connection.request_timeout, urgent=False)
-    except JsonRpcError as error:
-        return error.message
+            break
+        except MethodNotFoundError:
+            break
+        except JsonRpcError as error:
+            return error.message
+        except TransportClosedError:  # It has no effect, so it may go again after a reconnect.
+            if drops == 3:
+                raise
     return ""
