@@ -161,6 +161,10 @@ class Types:
     def nullable(self, type_: Type) -> bool:
         return any(member in (NULL, ANY) for member in self.alternatives(type_))
 
+    def never_null(self, record: Record) -> tuple[str, ...]:
+        """The wire names of the fields that cannot be null."""
+        return tuple(own.wire for own in record.fields if not self.nullable(own.type))
+
     def records(self, type_: Type) -> list[Record]:
         targets = [
             self.declarations[m.name] for m in self.alternatives(type_) if isinstance(m, Ref)

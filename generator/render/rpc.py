@@ -51,10 +51,6 @@ def _event_row(method: ir.Method, types: ir.Types) -> tuple[str, str]:
     return literal(method.wire), literal(row)
 
 
-def _never_null(record: ir.Record, types: ir.Types) -> tuple[str, ...]:
-    return tuple(field.wire for field in record.fields if not types.nullable(field.type))
-
-
 def _stub(method: ir.Method, types: ir.Types) -> dict[str, Any]:
     record = types.record(method.params)
     positional, keywords, notes = [], [], []
@@ -70,7 +66,7 @@ def _stub(method: ir.Method, types: ir.Types) -> dict[str, Any]:
             if note := ("Experimental. " * field.experimental + " ".join(field.doc.split())):
                 notes.append(f"{field.name}: {note}")
         params = "{" + ", ".join(f"{literal(f.wire)}: {f.name}" for f in record.fields) + "}"
-        never_null = _never_null(record, types)
+        never_null = types.never_null(record)
         if types.nullable(method.params):
             params = f"or_null({params})"
     elif method.params == ir.NULL:
@@ -100,7 +96,7 @@ def _option_set(options: ir.OptionSet, protocol: ir.Protocol) -> dict[str, Any]:
     by_wire = {method.wire: method for method in protocol.requests}
     for method in (by_wire[wire] for wire in options.methods if wire in by_wire):
         if record := protocol.types.record(method.params):
-            never_null += _never_null(record, protocol.types)
+            never_null += protocol.types.never_null(record)
             for field in record.fields:
                 doc = docstring(field.doc, experimental=field.experimental)
                 keys[field.name] = (parameter_annotation(field), doc)

@@ -130,7 +130,7 @@ class _Writer:
 
     def record(self, record: ir.Record) -> dict[str, Any]:
         fields = [self.field(record, own) for own in record.fields]
-        never_null = [f.wire for f in record.fields if not self.types.nullable(f.type)]
+        never_null = self.types.never_null(record)
         camel_case = {own.name: own.camel_case for own in record.fields if own.camel_case}
         words = re.sub(r"(?<=[a-z0-9])(?=[A-Z])", " ", record.name).capitalize()
         return {
@@ -141,7 +141,7 @@ class _Writer:
             "fields": fields,
             "wire_names": literal({own.name: own.wire for own in record.fields}),
             "camel_case": camel_case and literal(camel_case),
-            "never_null": never_null and literal(tuple(never_null)),
+            "never_null": never_null and literal(never_null),
             "needs_one_of": record.needs_one_of and literal(tuple(record.needs_one_of)),
             "has_temporary": any(own["decoded"] for own in fields),
         }
