@@ -14,6 +14,8 @@ AWKWARD = [
     "two\nlines\r\n\ttab",
     "😀\u2028é\x7f",
 ]
+DEFAULT_MODEL = "gpt-6.2-sol"  # of the pinned binary: code mode, multi-agent v2
+DIRECT_MODEL = "mock-model"  # not in the catalogue: direct calls, multi-agent v1
 MISSING_ID = "01990000-0000-7000-8000-000000000000"
 
 

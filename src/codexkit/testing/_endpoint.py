@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import contextlib
-import select
+import selectors
 import socket
 import sys
 import threading
@@ -51,6 +51,8 @@ class Endpoint(ThreadingTCPServer):
 class _Handler(BaseHTTPRequestHandler):
     server: Endpoint
     disable_nagle_algorithm = True
+    # Codex takes an HTTP/1.0 answer to its WebSocket attempt for a fault, and retries for seconds.
+    protocol_version = "HTTP/1.1"
 
     def do_GET(self) -> None:
         # 426 makes Codex fall back from its WebSocket transport to plain HTTP at once.
@@ -59,14 +61,15 @@ class _Handler(BaseHTTPRequestHandler):
     def do_POST(self) -> None:
         body = orjson.loads(self.rfile.read(int(self.headers["content-length"])))
         headers = {name.lower(): value for name, value in self.headers.items()}
-        reply = self.server.answer(ModelRequest(body, headers))
+        request = ModelRequest(body, headers)
+        reply = self.server.answer(request)
         if reply.status != 200:
             self._head(reply.status, "application/json")
             error = {"message": reply.error, "code": reply.code, "type": reply.code}
             self.wfile.write(orjson.dumps({"error": error}))
             return
         self._head(200, "text/event-stream")
-        for event in reply.events():
+        for event in reply.events(request):
             if isinstance(event, Pause):
                 self._wait(event.until)
             else:
@@ -75,14 +78,17 @@ class _Handler(BaseHTTPRequestHandler):
     def _head(self, status: int, content_type: str) -> None:
         self.send_response(status)
         self.send_header("Content-Type", content_type)
+        self.send_header("Connection", "close")
         self.end_headers()
 
     def _wait(self, until: float | threading.Event) -> None:
         gate = until if isinstance(until, threading.Event) else threading.Event()
         deadline = float("inf") if isinstance(until, threading.Event) else time.monotonic() + until
-        while (left := deadline - time.monotonic()) > 0 and not gate.wait(min(left, 0.02)):
-            if self.server.closing or select.select([self.connection], [], [], 0)[0]:
-                raise ConnectionAbortedError
+        with selectors.DefaultSelector() as hang_up:
+            hang_up.register(self.connection, selectors.EVENT_READ)
+            while (left := deadline - time.monotonic()) > 0 and not gate.wait(min(left, 0.02)):
+                if self.server.closing or hang_up.select(0):
+                    raise ConnectionAbortedError
 
     def log_message(self, format: str, *args: Any) -> None:
         """Keep the test's output clean."""
