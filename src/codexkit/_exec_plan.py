@@ -101,8 +101,6 @@ class ExecPlan:
         images = _listed(layered(thread.options, options).get("image", []))
         items = items + (encode_prompt([*map(LocalImageInput, images)]) if images else [])
         self._images = [item for item in items if item["type"] in ("image", "localImage")]
-        if any(not image.get("url", "data:").startswith("data:") for image in self._images):
-            raise ValidationError("codex exec takes images as files or data, not by their URL")
         text = "\n\n".join(_text(item) for item in items if item not in self._images)
         if review is None and not text.strip():
             raise ValidationError("codex exec needs some text in the prompt")

@@ -30,12 +30,17 @@ def encode_prompt(prompt: Prompt, *, remote: bool = False) -> list[dict[str, Any
     return items
 
 
+def image_url(image: LocalImageInput | ImageInput) -> str:
+    """The image as a `data:` URL."""
+    return str(_encode(image, remote=True)["url"])
+
+
 def _encode(part: object, remote: bool) -> dict[str, Any]:
     match part:
         case str(text) | TextInput(str(text)):
             return {"type": "text", "text": text}
         case ImageInput(str(url)):
-            return {"type": "image", "url": url}
+            return _checked({"type": "image", "url": url})
         case LocalImageInput(source):
             return _local_image(source, remote)
         case SkillInput(name, path):
@@ -45,8 +50,17 @@ def _encode(part: object, remote: bool) -> dict[str, Any]:
         case MentionInput(name, path):
             return {"type": "mention", "name": name, "path": os.fspath(path)}
     if hasattr(part, "to_wire"):
-        return dict(plain(part))
+        return _checked(dict(plain(part)))
     raise ValidationError(f"a prompt is made of strings and inputs, not {part!r:.60}")
+
+
+def _checked(item: dict[str, Any]) -> dict[str, Any]:
+    if item.get("type") == "image" and not item.get("url", "data:").startswith("data:"):
+        raise ValidationError(
+            "codex takes an image's URL only if it starts with `data:`; "
+            "download the image and give it as a LocalImageInput"
+        )
+    return item
 
 
 def _local_image(source: Any, remote: bool) -> dict[str, Any]:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from .errors import ValidationError
 
 if TYPE_CHECKING:
-    from ._structured import Output
+    from ._inputs.output import Output
 
 
 def structured(output: Any, options: dict[str, Any]) -> tuple[Output | None, dict[str, Any]]:
@@ -16,7 +16,7 @@ def structured(output: Any, options: dict[str, Any]) -> tuple[Output | None, dic
         return None, options
     if options.get("output_schema"):
         raise ValidationError("give output or output_schema, not both")
-    from ._structured import output_for
+    from ._inputs.output import output_for
 
     parser = output_for(output)
     return parser, options | {"output_schema": parser.schema}

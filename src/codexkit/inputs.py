@@ -31,7 +31,7 @@ class LocalImageInput:
 
 @dataclass(frozen=True, slots=True)
 class ImageInput:
-    """An image by its URL."""
+    """An image as a `data:` URL. Codex fetches no other kind."""
 
     url: str
 

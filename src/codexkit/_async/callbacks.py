@@ -56,6 +56,6 @@ def split_callbacks(given: Any, *, tools: bool = True) -> tuple[Handlers, dict[s
         rest.setdefault("approvals_reviewer", "user")
     if not functions:
         return Handlers(**callbacks), rest
-    from .._tools import tools_by_name
+    from .._inputs.tools import tools_by_name
 
     return Handlers(tools_by_name(functions), **callbacks), rest

@@ -25,7 +25,7 @@ from .turn import AsyncExecTurn
 if TYPE_CHECKING:
     from codexkit_protocol.options import ExecOptions
 
-    from .._structured import Output
+    from .._inputs.output import Output
 
 T = TypeVar("T")
 

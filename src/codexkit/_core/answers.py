@@ -11,7 +11,7 @@ from codexkit_protocol import decoder
 from .framing import Message
 
 if TYPE_CHECKING:
-    from .._tools import Tool
+    from .._inputs.tools import Tool
 
 Handler = Callable[[Any], Any]
 
@@ -78,7 +78,7 @@ def _keyword(method: str, params: Message) -> str:
 
 def _tool_callback(tool: Tool) -> Callback:
     def encode(value: Any, params: Message) -> Any:
-        return value if _is_response(value, _TOOL_CALL) else _tool_result(tool.text(value), True)
+        return value if _is_response(value, _TOOL_CALL) else _tool_result(tool.content(value), True)
 
     return Callback(tool.function, lambda params: tool.invoke(params.get("arguments")), encode)
 
@@ -136,11 +136,12 @@ def decline(method: str, params: Message, error: BaseException | None = None) ->
         return {"result": _DECLINED[method]}
     if method == _TOOL_CALL:
         text = f"{type(error).__name__}: {error}" if error else "This tool is not available."
-        return {"result": _tool_result(text.encode(errors="replace").decode(), False)}
+        content = [{"type": "inputText", "text": text.encode(errors="replace").decode()}]
+        return {"result": _tool_result(content, False)}
     if error:
         return {"error": {"code": -32603, "message": f"the client's handler of {method} failed"}}
     return {"error": {"code": -32601, "message": f"the client has no handler for {method}"}}
 
 
-def _tool_result(text: str, success: bool) -> Message:
-    return {"contentItems": [{"type": "inputText", "text": text}], "success": success}
+def _tool_result(content: list[Message], success: bool) -> Message:
+    return {"contentItems": content, "success": success}

@@ -24,7 +24,7 @@ from .turn import TurnState
 
 if TYPE_CHECKING:
     from .._exec_plan import ExecPlan
-    from .._structured import Output
+    from .._inputs.output import Output
 
 
 class ChildTurn(TurnState):

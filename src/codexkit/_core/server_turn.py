@@ -29,7 +29,7 @@ from .transcript import Transcript
 from .turn import TurnState
 
 if TYPE_CHECKING:
-    from .._structured import Output
+    from .._inputs.output import Output
     from .thread import ThreadState
 
 

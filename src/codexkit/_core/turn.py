@@ -20,7 +20,7 @@ from .host import Cancellable, Host
 from .tasks import Future, Signal, fresh
 
 if TYPE_CHECKING:
-    from .._structured import Output
+    from .._inputs.output import Output
 
 CONFIRM_WAIT = 3.0
 

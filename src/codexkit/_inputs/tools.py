@@ -1,0 +1,121 @@
+"""Plain Python functions as tools that the model can call."""
+
+from __future__ import annotations
+
+import contextlib
+import functools
+import inspect
+import re
+import typing
+from collections.abc import Callable, Iterable
+from typing import Any, NotRequired
+
+import orjson
+import pydantic
+from pydantic_core import to_json, to_jsonable_python
+
+from codexkit_protocol import is_secret
+
+from .._prompts import image_url
+from ..errors import ValidationError
+from ..inputs import ImageInput, LocalImageInput, TextInput
+from .python_types import first_problems
+from .tool_schema import tool_spec
+from .typed_dicts import adaptable, typed_dict
+
+# Codex drops a tool that has the name of one of its own, and does not say so.
+BUILT_IN_NAMES = frozenset(
+    (
+        *("exec", "wait", "exec_command", "shell_command", "write_stdin", "apply_patch"),
+        *("get_goal", "create_goal", "update_goal", "view_image", "tool_search"),
+        *("request_user_input", "request_user_input_async", "send_message_to_user_async"),
+        *("list_mcp_resources", "list_mcp_resource_templates", "read_mcp_resource"),
+        *("request_permissions", "update_plan", "get_context_remaining", "new_context"),
+    )
+)
+_BUILT_IN_NAMESPACES = r"mcp$|(mcp|clock|collaboration|multi_agent_v1|web|image_gen|skills)__"
+
+
+class Tool:
+    """Its signature becomes the schema, and its docstring the description."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self.function = function
+        inner = function.func if isinstance(function, functools.partial) else function
+        self.name = getattr(inner, "__name__", type(inner).__name__)
+        if not callable(function) or not re.fullmatch(r"[A-Za-z0-9_-]{1,64}", self.name):
+            raise ValidationError(f"a tool is a function with an ASCII name, not {self.name}")
+        self.identifier = re.sub(r"-|^\d", "_", self.name)  # its name in code mode
+        if self.identifier in BUILT_IN_NAMES or re.match(_BUILT_IN_NAMESPACES, self.identifier):
+            raise ValidationError(f"the tool {self.name} has a name that Codex uses; rename it")
+        parameters = self._parameters()
+        try:
+            self._adapter: pydantic.TypeAdapter[Any] = self._arguments(inner, parameters)
+            schema = self._adapter.json_schema()
+        except (pydantic.PydanticUserError, NameError) as error:
+            cause = str(error).splitlines()[0]
+            raise ValidationError(f"the tool {self.name} has no JSON Schema: {cause}") from None
+        for parameter in parameters:
+            if parameter.name in schema["properties"]:
+                schema["properties"][parameter.name] |= _default_of(parameter)
+        self.spec = tool_spec(self.name, inspect.getdoc(inner) or self.name, schema)
+
+    def _parameters(self) -> list[inspect.Parameter]:
+        bound = getattr(self.function, "keywords", ())  # The model may not replace these.
+        parameters = inspect.signature(self.function).parameters.values()
+        for parameter in parameters:
+            if parameter.kind not in (parameter.POSITIONAL_OR_KEYWORD, parameter.KEYWORD_ONLY):
+                raise ValidationError(f"the tool {self.name} needs named parameters: {parameter}")
+        return [parameter for parameter in parameters if parameter.name not in bound]
+
+    def _arguments(self, inner: Any, parameters: list[inspect.Parameter]) -> Any:
+        owner = inner if inspect.isroutine(inner) else inner.__call__
+        hints = typing.get_type_hints(owner, include_extras=True)
+        fields = {}
+        for own in parameters:
+            hint = hints.get(own.name, Any)
+            fields[own.name] = hint if own.default is own.empty else NotRequired[hint]
+        closed = pydantic.with_config(pydantic.ConfigDict(extra="forbid"))
+        return pydantic.TypeAdapter(adaptable(closed(typed_dict(self.name, fields))))
+
+    def invoke(self, arguments: Any) -> Any:
+        try:
+            keywords = self._adapter.validate_json(orjson.dumps(arguments or {}))
+        except pydantic.ValidationError as error:
+            raise ValueError(f"bad arguments: {first_problems(error)}") from None
+        return self.function(**keywords)
+
+    @staticmethod
+    def content(value: Any) -> list[dict[str, Any]]:
+        """What the function returned, as the content items of a reply."""
+        inputs = LocalImageInput | ImageInput | TextInput
+        is_mixed = isinstance(value, list | tuple) and any(isinstance(v, inputs) for v in value)
+        return [_content_item(part) for part in (value if is_mixed else [value])]
+
+
+def _default_of(parameter: inspect.Parameter) -> dict[str, Any]:
+    if parameter.default is not parameter.empty and not is_secret(parameter.name):
+        with contextlib.suppress(ValueError, TypeError):  # A sentinel, say.
+            return {"default": orjson.loads(orjson.dumps(to_jsonable_python(parameter.default)))}
+    return {}
+
+
+def _content_item(part: Any) -> dict[str, Any]:
+    if isinstance(part, LocalImageInput | ImageInput):
+        return {"type": "inputImage", "imageUrl": image_url(part)}
+    part = part.text if isinstance(part, TextInput) else part
+    text = part if isinstance(part, str) else to_json(part, fallback=str).decode()
+    return {"type": "inputText", "text": text}
+
+
+# Building a schema takes a millisecond, and a server gives the same tools to every thread.
+_cached_tool = functools.lru_cache(maxsize=256)(Tool)
+
+
+def tools_by_name(functions: Iterable[Callable[..., Any]]) -> dict[str, Tool]:
+    tools: dict[str, Tool] = {}
+    for function in functions:
+        tool = _cached_tool(function) if inspect.isfunction(function) else Tool(function)
+        if tools.setdefault(tool.identifier, tool) is not tool:
+            raise ValidationError(f"two tools are named {tool.identifier}")
+    return {tool.name: tool for tool in tools.values()}
