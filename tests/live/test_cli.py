@@ -8,7 +8,7 @@ import pytest
 
 from codexkit import CodexTimeoutError, ProcessError, ValidationError
 from codexkit_protocol import CODEX_VERSION, cli
-from tests.support.data import AWKWARD
+from tests.support.data import AWKWARD, DEFAULT_MODEL
 
 
 @pytest.fixture
@@ -54,7 +54,7 @@ def test_version_features_models_and_metadata(tool, api):
     assert (features["multi_agent"].enabled, features["shell_tool"].enabled) == (False, True)
     assert "under development" in {feature.stage for feature in features.values()}
     metadata = tool.metadata()
-    assert (metadata.version, metadata.default_model) == (CODEX_VERSION, "mock-model")
+    assert (metadata.version, metadata.default_model) == (CODEX_VERSION, DEFAULT_MODEL)
     assert metadata.models == tool.models(bundled=True)
     assert any(own.is_listed and own.default_effort in own.efforts for own in metadata.models)
 

@@ -17,7 +17,7 @@ from codexkit import (
 )
 from codexkit.testing import call, edit, fail, pause, raw_item, say, shell
 from codexkit_protocol import exec_events
-from tests.support.data import AWKWARD, MISSING_ID, PNG, echo, sandbox_of
+from tests.support.data import AWKWARD, DIRECT_MODEL, MISSING_ID, PNG, echo, sandbox_of
 from tests.support.parity import unknowns
 from tests.support.waiting import FOREVER, Sleeper, together
 
@@ -55,7 +55,7 @@ def test_real_events_fit_our_schema_and_decode(runner, model):
         fail(500),
     )
     config = {"mcp_servers.demo": mcp | {"required": True}, "tools.update_plan.enabled": True}
-    thread = runner.thread_start(sandbox="workspace-write", config=config)
+    thread = runner.thread_start(sandbox="workspace-write", config=config, model=DIRECT_MODEL)
     assert thread.id is None
     with thread.turn("go") as turn:
         events = list(turn.stream())

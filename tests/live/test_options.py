@@ -6,7 +6,7 @@ import pytest
 
 from codexkit import TurnFailedError, ValidationError
 from codexkit.testing import fail, pause, shell
-from tests.support.data import sandbox_of
+from tests.support.data import DEFAULT_MODEL, sandbox_of
 from tests.support.waiting import FOREVER, together
 
 FOR_ONE_TURN = {"sandbox": "danger-full-access", "model": "other", "effort": "high"}
@@ -34,7 +34,7 @@ def test_an_option_holds_for_its_turn_only(codex, model, ending):
             turn.result()
     thread.run("next")
     assert settings_of(model.requests[0]) == ("danger-full-access", "other", "high")
-    assert settings_of(model.requests[1]) == ("read-only", "mock-model", None)
+    assert settings_of(model.requests[1]) == ("read-only", DEFAULT_MODEL, "low")
 
 
 @pytest.mark.parametrize("route", ["Codex", "CodexExec"])
@@ -44,7 +44,7 @@ def test_it_does_not_come_back_with_a_later_resume(api, route, model):
         thread.run("go", **FOR_ONE_TURN)
     with api.make(route) as client:
         client.thread_resume(thread.id).run("next")
-    assert settings_of(model.requests[1]) == ("read-only", "mock-model", None)
+    assert settings_of(model.requests[1]) == ("read-only", DEFAULT_MODEL, "low")
 
 
 def test_not_even_a_crash_leaves_a_turns_sandbox_behind(api, model):
@@ -76,7 +76,7 @@ def test_an_option_holds_for_the_whole_of_its_turn(local, model, tmp_path):
     assert asked == []
     thread.run("next")
     assert (model.workspace / "made").exists()
-    assert model.requests[-1].body["reasoning"] == {"summary": "auto"}
+    assert model.requests[-1].body["reasoning"]["summary"] == "auto"
 
 
 def test_configure_lasts_and_null_clears(codex, model):

@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from codexkit import AsyncCodex, AsyncCodexExec, CodexTimeoutError
-from codexkit.testing import call, pause, say, shell, stream
+from codexkit.testing import pause, say, shell, spawn, stream
 from tests.support.data import echo
 from tests.support.waiting import FOREVER, Sleeper, together
 
@@ -167,8 +167,7 @@ def test_a_sub_agent_asks_its_parents_callback_and_stops_with_it(local, model):
     def answer(request):
         if request.prompt == "child task":
             return shell(sleeper.command, escalate=True, wait=30)
-        spawn = call("spawn_agent", {"message": "child task"}, namespace="multi_agent_v1")
-        return pause(FOREVER) if request.tool_outputs else spawn
+        return pause(FOREVER) if request.tool_outputs else spawn("child task")
 
     model.default, sleeper = answer, Sleeper()
     with local.thread_start(on_approval=lambda request: True).turn("go"):

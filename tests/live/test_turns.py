@@ -15,7 +15,7 @@ from codexkit import (
     ValidationError,
     is_retryable_error,
 )
-from codexkit.testing import call, edit, fail, pause, say, shell, stream
+from codexkit.testing import edit, fail, pause, say, shell, spawn, stream
 from codexkit_protocol import types
 from tests.support.data import AWKWARD, PNG, echo
 from tests.support.parity import unknowns
@@ -140,7 +140,7 @@ def test_a_sub_agent_neither_ends_nor_changes_the_parent_turn(codex, model):
         if request.prompt == "child task":
             return say("child answer").costing(1000, 1000)
         if not request.tool_outputs:
-            return call("spawn_agent", {"message": "child task"}, namespace="multi_agent_v1")
+            return spawn("child task")
         return pause(child_done) + say("parent answer")
 
     model.default = answer
@@ -179,7 +179,7 @@ def test_a_failed_turn_names_its_cause(api, route, model):
 def test_retry_notices_and_server_warnings_are_kept_and_logged(api, route, model, caplog):
     model.script(fail(200, "hiccup"), "fine")
     with api.make(route, config={"model_providers": {"mock": {"stream_max_retries": 1}}}) as client:
-        result = client.run("go")
+        result = client.run("go", model="not-in-the-catalogue")
     assert result.final_response == "fine"
     for text in ("Reconnecting", "Model metadata"):
         assert any(text in warning for warning in result.warnings)
