@@ -42,10 +42,11 @@ def check(session: nox.Session) -> None:
 
 @nox.session
 def lint(session: nox.Session) -> None:
-    """ruff and black, on hand-written code."""
+    """ruff and black on hand-written code, and the layers of imports."""
     _install(session)
     session.run("ruff", "check", ".")
     session.run("black", "--check", ".")
+    session.run("lint-imports", "--no-cache")
 
 
 @nox.session

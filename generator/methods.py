@@ -74,17 +74,3 @@ def label_notifications(notifications: list[ir.Method], types: ir.Types) -> None
             name = space.claim(f"{name}Notification", f"{name}MethodNotification")
             record = types.declarations[name] = replace(record, name=name, base=record.name)
         record.method, method.params = method.wire, ir.Ref(record.name)
-
-
-def owner_paths(method: ir.Method, types: ir.Types) -> tuple[tuple[str, ...], tuple[str, ...]]:
-    """Where in the params to find the ids of the thread and the turn; empty if nowhere."""
-    records = types.records(method.params)
-    fields = {field.wire: field for record in records for field in record.fields}
-
-    def path(owner: str, *aliases: str) -> tuple[str, ...]:
-        if key := next((key for key in (f"{owner}Id", *aliases) if key in fields), None):
-            return (key,)
-        inner = types.record(fields[owner].type) if owner in fields else None
-        return (owner, "id") if inner and any(f.wire == "id" for f in inner.fields) else ()
-
-    return path("thread", "conversationId"), path("turn")

@@ -1,5 +1,6 @@
 import gc
 import os
+import socket
 import sys
 import threading
 
@@ -78,6 +79,19 @@ def codex(request, api):
         client = api.connect(remote.url, remote.token)
     with client:
         yield client
+
+
+@pytest.fixture(params=["Codex", "CodexExec"])
+def route(request):
+    return request.param
+
+
+@pytest.fixture
+def nowhere():
+    """The URL of a provider that refuses connections."""
+    with socket.socket() as unheard:
+        unheard.bind(("127.0.0.1", 0))
+        yield f"http://127.0.0.1:{unheard.getsockname()[1]}/v1"
 
 
 @pytest.fixture

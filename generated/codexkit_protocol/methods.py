@@ -16,10 +16,6 @@ class Incoming(NamedTuple):
 
     params: str | None
     response: str | None
-    thread: tuple[str, ...]
-    """The keys that lead from the params to the thread's id; empty if it has none."""
-    turn: tuple[str, ...]
-    """The same for the turn's id."""
     experimental: bool
 
 
@@ -669,267 +665,167 @@ REQUESTS: dict[str, Request] = {
 
 SERVER_REQUESTS: dict[str, Incoming] = {
     "account/chatgptAuthTokens/refresh": Incoming(
-        "ChatgptAuthTokensRefreshParams", "ChatgptAuthTokensRefreshResponse", (), (), False
+        "ChatgptAuthTokensRefreshParams", "ChatgptAuthTokensRefreshResponse", False
     ),
-    "applyPatchApproval": Incoming(
-        "ApplyPatchApprovalParams", "ApplyPatchApprovalResponse", ("conversationId",), (), False
-    ),
+    "applyPatchApproval": Incoming("ApplyPatchApprovalParams", "ApplyPatchApprovalResponse", False),
     "attestation/generate": Incoming(
-        "AttestationGenerateParams", "AttestationGenerateResponse", (), (), False
+        "AttestationGenerateParams", "AttestationGenerateResponse", False
     ),
     "execCommandApproval": Incoming(
-        "ExecCommandApprovalParams", "ExecCommandApprovalResponse", ("conversationId",), (), False
+        "ExecCommandApprovalParams", "ExecCommandApprovalResponse", False
     ),
     "item/commandExecution/requestApproval": Incoming(
-        "CommandExecutionRequestApprovalParams",
-        "CommandExecutionRequestApprovalResponse",
-        ("threadId",),
-        ("turnId",),
-        False,
+        "CommandExecutionRequestApprovalParams", "CommandExecutionRequestApprovalResponse", False
     ),
     "item/fileChange/requestApproval": Incoming(
-        "FileChangeRequestApprovalParams",
-        "FileChangeRequestApprovalResponse",
-        ("threadId",),
-        ("turnId",),
-        False,
+        "FileChangeRequestApprovalParams", "FileChangeRequestApprovalResponse", False
     ),
     "item/permissions/requestApproval": Incoming(
-        "PermissionsRequestApprovalParams",
-        "PermissionsRequestApprovalResponse",
-        ("threadId",),
-        ("turnId",),
-        False,
+        "PermissionsRequestApprovalParams", "PermissionsRequestApprovalResponse", False
     ),
-    "item/tool/call": Incoming(
-        "DynamicToolCallParams", "DynamicToolCallResponse", ("threadId",), ("turnId",), False
-    ),
+    "item/tool/call": Incoming("DynamicToolCallParams", "DynamicToolCallResponse", False),
     "item/tool/requestUserInput": Incoming(
-        "ToolRequestUserInputParams",
-        "ToolRequestUserInputResponse",
-        ("threadId",),
-        ("turnId",),
-        False,
+        "ToolRequestUserInputParams", "ToolRequestUserInputResponse", False
     ),
     "mcpServer/elicitation/request": Incoming(
-        "McpServerElicitationRequestParams",
-        "McpServerElicitationRequestResponse",
-        ("threadId",),
-        ("turnId",),
-        False,
+        "McpServerElicitationRequestParams", "McpServerElicitationRequestResponse", False
     ),
 }
 
 NOTIFICATIONS: dict[str, Incoming] = {
-    "account/gatewayOAuth/changed": Incoming(
-        "GatewayOAuthChangedNotification", None, (), (), False
-    ),
-    "account/login/completed": Incoming("AccountLoginCompletedNotification", None, (), (), False),
-    "account/rateLimits/updated": Incoming(
-        "AccountRateLimitsUpdatedNotification", None, (), (), False
-    ),
-    "account/updated": Incoming("AccountUpdatedNotification", None, (), (), False),
-    "app/list/updated": Incoming("AppListUpdatedNotification", None, (), (), False),
+    "account/gatewayOAuth/changed": Incoming("GatewayOAuthChangedNotification", None, False),
+    "account/login/completed": Incoming("AccountLoginCompletedNotification", None, False),
+    "account/rateLimits/updated": Incoming("AccountRateLimitsUpdatedNotification", None, False),
+    "account/updated": Incoming("AccountUpdatedNotification", None, False),
+    "app/list/updated": Incoming("AppListUpdatedNotification", None, False),
     "autoApprovalReview/strictReviewRequired": Incoming(
-        "StrictReviewRequiredNotification", None, ("threadId",), ("turnId",), False
+        "StrictReviewRequiredNotification", None, False
     ),
-    "command/exec/outputDelta": Incoming("CommandExecOutputDeltaNotification", None, (), (), False),
-    "configWarning": Incoming("ConfigWarningNotification", None, (), (), False),
-    "deprecationNotice": Incoming("DeprecationNoticeNotification", None, (), (), False),
-    "error": Incoming("ErrorNotification", None, ("threadId",), ("turnId",), False),
+    "command/exec/outputDelta": Incoming("CommandExecOutputDeltaNotification", None, False),
+    "configWarning": Incoming("ConfigWarningNotification", None, False),
+    "deprecationNotice": Incoming("DeprecationNoticeNotification", None, False),
+    "error": Incoming("ErrorNotification", None, False),
     "externalAgentConfig/import/completed": Incoming(
-        "ExternalAgentConfigImportCompletedNotification", None, (), (), False
+        "ExternalAgentConfigImportCompletedNotification", None, False
     ),
     "externalAgentConfig/import/progress": Incoming(
-        "ExternalAgentConfigImportProgressNotification", None, (), (), False
+        "ExternalAgentConfigImportProgressNotification", None, False
     ),
-    "fs/changed": Incoming("FsChangedNotification", None, (), (), False),
+    "fs/changed": Incoming("FsChangedNotification", None, False),
     "fuzzyFileSearch/sessionCompleted": Incoming(
-        "FuzzyFileSearchSessionCompletedNotification", None, (), (), False
+        "FuzzyFileSearchSessionCompletedNotification", None, False
     ),
     "fuzzyFileSearch/sessionUpdated": Incoming(
-        "FuzzyFileSearchSessionUpdatedNotification", None, (), (), False
+        "FuzzyFileSearchSessionUpdatedNotification", None, False
     ),
-    "guardianWarning": Incoming("GuardianWarningNotification", None, ("threadId",), (), False),
-    "hook/completed": Incoming(
-        "HookCompletedNotification", None, ("threadId",), ("turnId",), False
-    ),
-    "hook/started": Incoming("HookStartedNotification", None, ("threadId",), ("turnId",), False),
-    "item/agentMessage/delta": Incoming(
-        "AgentMessageDeltaNotification", None, ("threadId",), ("turnId",), False
-    ),
+    "guardianWarning": Incoming("GuardianWarningNotification", None, False),
+    "hook/completed": Incoming("HookCompletedNotification", None, False),
+    "hook/started": Incoming("HookStartedNotification", None, False),
+    "item/agentMessage/delta": Incoming("AgentMessageDeltaNotification", None, False),
     "item/autoApprovalReview/completed": Incoming(
-        "ItemGuardianApprovalReviewCompletedNotification", None, ("threadId",), ("turnId",), False
+        "ItemGuardianApprovalReviewCompletedNotification", None, False
     ),
     "item/autoApprovalReview/started": Incoming(
-        "ItemGuardianApprovalReviewStartedNotification", None, ("threadId",), ("turnId",), False
+        "ItemGuardianApprovalReviewStartedNotification", None, False
     ),
     "item/commandExecution/outputDelta": Incoming(
-        "CommandExecutionOutputDeltaNotification", None, ("threadId",), ("turnId",), False
+        "CommandExecutionOutputDeltaNotification", None, False
     ),
     "item/commandExecution/terminalInteraction": Incoming(
-        "TerminalInteractionNotification", None, ("threadId",), ("turnId",), False
+        "TerminalInteractionNotification", None, False
     ),
-    "item/completed": Incoming(
-        "ItemCompletedNotification", None, ("threadId",), ("turnId",), False
-    ),
-    "item/fileChange/outputDelta": Incoming(
-        "FileChangeOutputDeltaNotification", None, ("threadId",), ("turnId",), False
-    ),
-    "item/fileChange/patchUpdated": Incoming(
-        "FileChangePatchUpdatedNotification", None, ("threadId",), ("turnId",), False
-    ),
-    "item/mcpToolCall/progress": Incoming(
-        "McpToolCallProgressNotification", None, ("threadId",), ("turnId",), False
-    ),
-    "item/plan/delta": Incoming("PlanDeltaNotification", None, ("threadId",), ("turnId",), False),
+    "item/completed": Incoming("ItemCompletedNotification", None, False),
+    "item/fileChange/outputDelta": Incoming("FileChangeOutputDeltaNotification", None, False),
+    "item/fileChange/patchUpdated": Incoming("FileChangePatchUpdatedNotification", None, False),
+    "item/mcpToolCall/progress": Incoming("McpToolCallProgressNotification", None, False),
+    "item/plan/delta": Incoming("PlanDeltaNotification", None, False),
     "item/reasoning/summaryPartAdded": Incoming(
-        "ReasoningSummaryPartAddedNotification", None, ("threadId",), ("turnId",), False
+        "ReasoningSummaryPartAddedNotification", None, False
     ),
     "item/reasoning/summaryTextDelta": Incoming(
-        "ReasoningSummaryTextDeltaNotification", None, ("threadId",), ("turnId",), False
+        "ReasoningSummaryTextDeltaNotification", None, False
     ),
-    "item/reasoning/textDelta": Incoming(
-        "ReasoningTextDeltaNotification", None, ("threadId",), ("turnId",), False
-    ),
-    "item/started": Incoming("ItemStartedNotification", None, ("threadId",), ("turnId",), False),
+    "item/reasoning/textDelta": Incoming("ReasoningTextDeltaNotification", None, False),
+    "item/started": Incoming("ItemStartedNotification", None, False),
     "mcpServer/event/stream/notification": Incoming(
-        "McpServerEventStreamNotification", None, (), (), False
+        "McpServerEventStreamNotification", None, False
     ),
     "mcpServer/oauthLogin/completed": Incoming(
-        "McpServerOauthLoginCompletedNotification", None, ("threadId",), (), False
+        "McpServerOauthLoginCompletedNotification", None, False
     ),
-    "mcpServer/startupStatus/updated": Incoming(
-        "McpServerStatusUpdatedNotification", None, ("threadId",), (), False
-    ),
-    "model/rerouted": Incoming(
-        "ModelReroutedNotification", None, ("threadId",), ("turnId",), False
-    ),
+    "mcpServer/startupStatus/updated": Incoming("McpServerStatusUpdatedNotification", None, False),
+    "model/rerouted": Incoming("ModelReroutedNotification", None, False),
     "model/safetyBuffering/updated": Incoming(
-        "ModelSafetyBufferingUpdatedNotification", None, ("threadId",), ("turnId",), False
+        "ModelSafetyBufferingUpdatedNotification", None, False
     ),
-    "model/verification": Incoming(
-        "ModelVerificationNotification", None, ("threadId",), ("turnId",), False
-    ),
+    "model/verification": Incoming("ModelVerificationNotification", None, False),
     "modelProvider/authRecoveryCompleted": Incoming(
-        "ModelProviderAuthRecoveryCompletedNotification", None, ("threadId",), ("turnId",), False
+        "ModelProviderAuthRecoveryCompletedNotification", None, False
     ),
     "modelProvider/authRecoveryStarted": Incoming(
-        "ModelProviderAuthRecoveryStartedNotification", None, ("threadId",), ("turnId",), False
+        "ModelProviderAuthRecoveryStartedNotification", None, False
     ),
-    "process/exited": Incoming("ProcessExitedNotification", None, (), (), False),
-    "process/outputDelta": Incoming("ProcessOutputDeltaNotification", None, (), (), False),
-    "project/changed": Incoming("ProjectChangedNotification", None, (), (), False),
-    "remoteControl/status/changed": Incoming(
-        "RemoteControlStatusChangedNotification", None, (), (), False
-    ),
-    "serverRequest/resolved": Incoming(
-        "ServerRequestResolvedNotification", None, ("threadId",), (), False
-    ),
-    "skills/changed": Incoming("SkillsChangedNotification", None, (), (), False),
-    "thread/archived": Incoming("ThreadArchivedNotification", None, ("threadId",), (), False),
-    "thread/attachment/updated": Incoming(
-        "ThreadAttachmentUpdatedNotification", None, ("threadId",), (), False
-    ),
-    "thread/closed": Incoming("ThreadClosedNotification", None, ("threadId",), (), False),
-    "thread/compacted": Incoming(
-        "ContextCompactedNotification", None, ("threadId",), ("turnId",), False
-    ),
-    "thread/deleted": Incoming("ThreadDeletedNotification", None, ("threadId",), (), False),
-    "thread/environment/connected": Incoming(
-        "ThreadEnvironmentConnectedNotification", None, ("threadId",), (), False
-    ),
+    "process/exited": Incoming("ProcessExitedNotification", None, False),
+    "process/outputDelta": Incoming("ProcessOutputDeltaNotification", None, False),
+    "project/changed": Incoming("ProjectChangedNotification", None, False),
+    "remoteControl/status/changed": Incoming("RemoteControlStatusChangedNotification", None, False),
+    "serverRequest/resolved": Incoming("ServerRequestResolvedNotification", None, False),
+    "skills/changed": Incoming("SkillsChangedNotification", None, False),
+    "thread/archived": Incoming("ThreadArchivedNotification", None, False),
+    "thread/attachment/updated": Incoming("ThreadAttachmentUpdatedNotification", None, False),
+    "thread/closed": Incoming("ThreadClosedNotification", None, False),
+    "thread/compacted": Incoming("ContextCompactedNotification", None, False),
+    "thread/deleted": Incoming("ThreadDeletedNotification", None, False),
+    "thread/environment/connected": Incoming("ThreadEnvironmentConnectedNotification", None, False),
     "thread/environment/disconnected": Incoming(
-        "ThreadEnvironmentDisconnectedNotification", None, ("threadId",), (), False
+        "ThreadEnvironmentDisconnectedNotification", None, False
     ),
-    "thread/goal/cleared": Incoming(
-        "ThreadGoalClearedNotification", None, ("threadId",), (), False
-    ),
-    "thread/goal/updated": Incoming(
-        "ThreadGoalUpdatedNotification", None, ("threadId",), ("turnId",), False
-    ),
-    "thread/name/updated": Incoming(
-        "ThreadNameUpdatedNotification", None, ("threadId",), (), False
-    ),
-    "thread/prediction/updated": Incoming(
-        "ThreadPredictionUpdatedNotification", None, ("threadId",), (), False
-    ),
-    "thread/project/updated": Incoming(
-        "ThreadProjectUpdatedNotification", None, ("threadId",), (), False
-    ),
-    "thread/queue/changed": Incoming(
-        "ThreadQueueChangedNotification", None, ("threadId",), (), False
-    ),
-    "thread/readState/changed": Incoming(
-        "ThreadReadStateChangedNotification", None, ("threadId",), (), False
-    ),
-    "thread/realtime/closed": Incoming(
-        "ThreadRealtimeClosedNotification", None, ("threadId",), (), False
-    ),
-    "thread/realtime/error": Incoming(
-        "ThreadRealtimeErrorNotification", None, ("threadId",), (), False
-    ),
+    "thread/goal/cleared": Incoming("ThreadGoalClearedNotification", None, False),
+    "thread/goal/updated": Incoming("ThreadGoalUpdatedNotification", None, False),
+    "thread/name/updated": Incoming("ThreadNameUpdatedNotification", None, False),
+    "thread/prediction/updated": Incoming("ThreadPredictionUpdatedNotification", None, False),
+    "thread/project/updated": Incoming("ThreadProjectUpdatedNotification", None, False),
+    "thread/queue/changed": Incoming("ThreadQueueChangedNotification", None, False),
+    "thread/readState/changed": Incoming("ThreadReadStateChangedNotification", None, False),
+    "thread/realtime/closed": Incoming("ThreadRealtimeClosedNotification", None, False),
+    "thread/realtime/error": Incoming("ThreadRealtimeErrorNotification", None, False),
     "thread/realtime/item/completed": Incoming(
-        "ThreadRealtimeItemCompletedNotification", None, ("threadId",), (), False
+        "ThreadRealtimeItemCompletedNotification", None, False
     ),
-    "thread/realtime/item/started": Incoming(
-        "ThreadRealtimeItemStartedNotification", None, ("threadId",), (), False
-    ),
+    "thread/realtime/item/started": Incoming("ThreadRealtimeItemStartedNotification", None, False),
     "thread/realtime/item/transcript/delta": Incoming(
-        "ThreadRealtimeItemTranscriptDeltaNotification", None, ("threadId",), (), False
+        "ThreadRealtimeItemTranscriptDeltaNotification", None, False
     ),
-    "thread/realtime/itemAdded": Incoming(
-        "ThreadRealtimeItemAddedNotification", None, ("threadId",), (), False
-    ),
+    "thread/realtime/itemAdded": Incoming("ThreadRealtimeItemAddedNotification", None, False),
     "thread/realtime/outputAudio/delta": Incoming(
-        "ThreadRealtimeOutputAudioDeltaNotification", None, ("threadId",), (), False
+        "ThreadRealtimeOutputAudioDeltaNotification", None, False
     ),
-    "thread/realtime/sdp": Incoming(
-        "ThreadRealtimeSdpNotification", None, ("threadId",), (), False
-    ),
-    "thread/realtime/started": Incoming(
-        "ThreadRealtimeStartedNotification", None, ("threadId",), (), False
-    ),
+    "thread/realtime/sdp": Incoming("ThreadRealtimeSdpNotification", None, False),
+    "thread/realtime/started": Incoming("ThreadRealtimeStartedNotification", None, False),
     "thread/realtime/transcript/delta": Incoming(
-        "ThreadRealtimeTranscriptDeltaNotification", None, ("threadId",), (), False
+        "ThreadRealtimeTranscriptDeltaNotification", None, False
     ),
     "thread/realtime/transcript/done": Incoming(
-        "ThreadRealtimeTranscriptDoneNotification", None, ("threadId",), (), False
+        "ThreadRealtimeTranscriptDoneNotification", None, False
     ),
-    "thread/reverted": Incoming("ThreadRevertedNotification", None, ("threadId",), (), False),
-    "thread/search/partial": Incoming("ThreadSearchPartialNotification", None, (), (), False),
-    "thread/section/changed": Incoming(
-        "ThreadSectionChangedNotification", None, ("threadId",), (), False
-    ),
-    "thread/settings/updated": Incoming(
-        "ThreadSettingsUpdatedNotification", None, ("threadId",), (), False
-    ),
-    "thread/started": Incoming("ThreadStartedNotification", None, ("thread", "id"), (), False),
-    "thread/status/changed": Incoming(
-        "ThreadStatusChangedNotification", None, ("threadId",), (), False
-    ),
-    "thread/tokenUsage/updated": Incoming(
-        "ThreadTokenUsageUpdatedNotification", None, ("threadId",), ("turnId",), False
-    ),
-    "thread/unarchived": Incoming("ThreadUnarchivedNotification", None, ("threadId",), (), False),
-    "turn/completed": Incoming(
-        "TurnCompletedNotification", None, ("threadId",), ("turn", "id"), False
-    ),
-    "turn/diff/updated": Incoming(
-        "TurnDiffUpdatedNotification", None, ("threadId",), ("turnId",), False
-    ),
-    "turn/moderationMetadata": Incoming(
-        "TurnModerationMetadataNotification", None, ("threadId",), ("turnId",), False
-    ),
-    "turn/plan/updated": Incoming(
-        "TurnPlanUpdatedNotification", None, ("threadId",), ("turnId",), False
-    ),
-    "turn/started": Incoming("TurnStartedNotification", None, ("threadId",), ("turn", "id"), False),
-    "warning": Incoming("WarningNotification", None, ("threadId",), (), False),
+    "thread/reverted": Incoming("ThreadRevertedNotification", None, False),
+    "thread/search/partial": Incoming("ThreadSearchPartialNotification", None, False),
+    "thread/section/changed": Incoming("ThreadSectionChangedNotification", None, False),
+    "thread/settings/updated": Incoming("ThreadSettingsUpdatedNotification", None, False),
+    "thread/started": Incoming("ThreadStartedNotification", None, False),
+    "thread/status/changed": Incoming("ThreadStatusChangedNotification", None, False),
+    "thread/tokenUsage/updated": Incoming("ThreadTokenUsageUpdatedNotification", None, False),
+    "thread/unarchived": Incoming("ThreadUnarchivedNotification", None, False),
+    "turn/completed": Incoming("TurnCompletedNotification", None, False),
+    "turn/diff/updated": Incoming("TurnDiffUpdatedNotification", None, False),
+    "turn/moderationMetadata": Incoming("TurnModerationMetadataNotification", None, False),
+    "turn/plan/updated": Incoming("TurnPlanUpdatedNotification", None, False),
+    "turn/started": Incoming("TurnStartedNotification", None, False),
+    "warning": Incoming("WarningNotification", None, False),
     "windows/worldWritableWarning": Incoming(
-        "WindowsWorldWritableWarningNotification", None, (), (), False
+        "WindowsWorldWritableWarningNotification", None, False
     ),
     "windowsSandbox/setupCompleted": Incoming(
-        "WindowsSandboxSetupCompletedNotification", None, (), (), False
+        "WindowsSandboxSetupCompletedNotification", None, False
     ),
 }

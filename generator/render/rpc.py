@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from typing import Any
 
 from .. import ir
-from ..methods import owner_paths
 from . import cli
 from .decoders import Decoders
 from .page import PACKAGE, Page
@@ -27,11 +26,11 @@ def pages(protocol: ir.Protocol) -> Iterator[Page]:
         yield Page(f"{PACKAGE}/{module}.py", "rpc.py.j2", context)
     tables = {
         "requests": [_request_row(method) for method in protocol.requests],
-        "server_requests": [_event_row(method, types) for method in protocol.server_requests],
-        "notifications": [_event_row(method, types) for method in protocol.notifications],
+        "server_requests": [_event_row(method) for method in protocol.server_requests],
+        "notifications": [_event_row(method) for method in protocol.notifications],
     }
     yield Page(f"{PACKAGE}/methods.py", "methods.py.j2", tables)
-    sets = [_option_set(options, protocol) for options in protocol.option_sets]
+    sets = [option_set(options, protocol) for options in protocol.option_sets]
     yield Page(f"{PACKAGE}/options.py", "options.py.j2", {"sets": sets})
     yield Page(f"{PACKAGE}/option_names.py", "option_names.py.j2", {"sets": sets})
 
@@ -46,8 +45,8 @@ def _request_row(method: ir.Method) -> tuple[str, str]:
     return literal(method.wire), literal(row)
 
 
-def _event_row(method: ir.Method, types: ir.Types) -> tuple[str, str]:
-    row = (params_name(method), method.response, *owner_paths(method, types), method.experimental)
+def _event_row(method: ir.Method) -> tuple[str, str]:
+    row = (params_name(method), method.response, method.experimental)
     return literal(method.wire), literal(row)
 
 
@@ -89,7 +88,7 @@ def _stub(method: ir.Method, types: ir.Types) -> dict[str, Any]:
     }
 
 
-def _option_set(options: ir.OptionSet, protocol: ir.Protocol) -> dict[str, Any]:
+def option_set(options: ir.OptionSet, protocol: ir.Protocol) -> dict[str, Any]:
     keys: dict[str, tuple[str, str]] = {}  # annotation and docstring
     wires: dict[str, str] = {}
     never_null: list[str] = []

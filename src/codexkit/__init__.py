@@ -5,18 +5,17 @@ from typing import TYPE_CHECKING
 from ._version import __version__ as __version__
 
 if TYPE_CHECKING:
-    from ._async.account import AsyncLogin as AsyncLogin
     from ._async.cli import AsyncCodexCli as AsyncCodexCli
     from ._async.client import AsyncCodex as AsyncCodex
     from ._async.exec import AsyncCodexExec as AsyncCodexExec, AsyncExecThread as AsyncExecThread
+    from ._async.login import AsyncLogin as AsyncLogin
     from ._async.notifications import AsyncNotifications as AsyncNotifications
     from ._async.thread import AsyncThread as AsyncThread
     from ._async.turn import AsyncExecTurn as AsyncExecTurn, AsyncTurn as AsyncTurn
-    from ._retry import retry_on_overload as retry_on_overload
-    from ._sync.account import Login as Login
     from ._sync.cli import CodexCli as CodexCli
     from ._sync.client import Codex as Codex
     from ._sync.exec import CodexExec as CodexExec, ExecThread as ExecThread
+    from ._sync.login import Login as Login
     from ._sync.notifications import Notifications as Notifications
     from ._sync.thread import Thread as Thread
     from ._sync.turn import ExecTurn as ExecTurn, Turn as Turn
@@ -66,21 +65,22 @@ if TYPE_CHECKING:
         TextInput as TextInput,
     )
     from .results import Outcome as Outcome, TurnResult as TurnResult, Usage as Usage
+    from .retry import retry_on_overload as retry_on_overload
 else:
     from codexkit_protocol._lazy import exports
 
     __getattr__, __dir__, __all__ = exports(
         __name__,
         {
-            "_async.account": "AsyncLogin",
+            "_async.login": "AsyncLogin",
             "_async.cli": "AsyncCodexCli",
             "_async.client": "AsyncCodex",
             "_async.exec": "AsyncCodexExec AsyncExecThread",
             "_async.notifications": "AsyncNotifications",
             "_async.thread": "AsyncThread",
             "_async.turn": "AsyncExecTurn AsyncTurn",
-            "_retry": "retry_on_overload",
-            "_sync.account": "Login",
+            "retry": "retry_on_overload",
+            "_sync.login": "Login",
             "_sync.cli": "CodexCli",
             "_sync.client": "Codex",
             "_sync.exec": "CodexExec ExecThread",

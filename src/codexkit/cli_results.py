@@ -139,7 +139,7 @@ class UpdateStatus:
     installed: str
     latest: str
     update_available: bool
-    manager: Literal["npm", "bun", "pip", "brew"] | None
+    manager: Literal["npm", "pnpm", "bun", "pip", "uv", "brew"] | None
     """How the binary was installed; `None` if by none of these."""
     command: list[str]
     """What updates it. The SDK does not run this."""

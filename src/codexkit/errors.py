@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from .results import TurnResult
+    from .turn_result import TurnResult
 
 
 def _rebuild(kind: type[CodexError], args: tuple[Any, ...]) -> CodexError:

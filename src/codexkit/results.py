@@ -1,97 +1,14 @@
-"""What a turn, and a batch of turns, gives back."""
+"""What turns and batches give back. Stored pickles may name any of these by this module."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, Generic, Literal, TypeVar
+from dataclasses import dataclass
+from typing import Generic, TypeVar
 
-import orjson
-
-if TYPE_CHECKING:
-    from codexkit_protocol import exec_events, types
-
-    from .errors import CodexError
+from .errors import CodexError
+from .turn_result import Items as Items, TurnResult as TurnResult, Usage as Usage
 
 T = TypeVar("T")
-
-_MESSAGES = ("agentMessage", "agent_message")
-
-
-@dataclass(frozen=True, slots=True)
-class Usage:
-    """Token counts. They add with `+` and `sum`."""
-
-    input_tokens: int = 0
-    cached_input_tokens: int = 0
-    cache_write_input_tokens: int = 0
-    output_tokens: int = 0
-    reasoning_output_tokens: int = 0
-    total_tokens: int = 0
-
-    def __add__(self, other: Usage) -> Usage:
-        if not isinstance(other, Usage):
-            return NotImplemented
-        return Usage(*(getattr(self, name) + getattr(other, name) for name in self.__slots__))
-
-    def __radd__(self, other: Literal[0]) -> Usage:
-        return self if other == 0 else NotImplemented
-
-    def __sub__(self, other: Usage) -> Usage:
-        return Usage(*(getattr(self, name) - getattr(other, name) for name in self.__slots__))
-
-
-class Items:
-    """A turn's items. They wait as JSON text, which takes a fifth of the memory and none of the
-    garbage collector's time, and are decoded when somebody first reads them."""
-
-    def __init__(self, from_exec: bool) -> None:
-        self.messages: list[dict[str, Any]] = []  # the agent's
-        self._from_exec = from_exec
-        self._text = bytearray()
-        self._decoded: list[Any] | None = None
-
-    def add(self, item: dict[str, Any]) -> None:
-        self._text += orjson.dumps(item)
-        self._text += b","
-        if item.get("type") in _MESSAGES and isinstance(item.get("text"), str):
-            self.messages.append(item)
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Items) and self._text == other._text
-
-    def decoded(self) -> list[Any]:
-        if self._decoded is None:
-            from ._core.decoding import decode_item
-
-            raw = orjson.loads(b"[" + self._text[:-1] + b"]")
-            self._decoded = [decode_item(own, self._from_exec) for own in raw]
-        return self._decoded
-
-
-@dataclass(kw_only=True)
-class TurnResult(Generic[T]):
-    """One turn, however it ended."""
-
-    final_response: str
-    """The last answer, or as much of it as came; empty if there was none."""
-    output: T
-    """The answer as the type given in `output=`; `None` without one, or if interrupted."""
-    status: Literal["completed", "interrupted", "failed"]
-    usage: Usage | None
-    """This turn's finished model calls; `None` where that cannot be known."""
-    thread_usage: Usage | None
-    """The same over the thread's whole life, what it was forked from included."""
-    warnings: list[str]
-    thread_id: str
-    id: str | None
-    """`None` on the exec route, and for a turn that was stopped before it was sent."""
-    duration_ms: int
-    _items: Items = field(repr=False)
-
-    @property
-    def items(self) -> list[types.ThreadItem | exec_events.Item]:
-        """Messages, commands, file changes and the rest, in the order that they finished."""
-        return self._items.decoded()
 
 
 @dataclass(kw_only=True)

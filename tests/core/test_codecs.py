@@ -11,7 +11,7 @@ import pydantic
 import pytest
 from hypothesis import given, strategies as st
 
-from codexkit._core import decoding, framing
+from codexkit._core.wire import decoding, framing
 from codexkit.errors import ProtocolError
 from codexkit_protocol import UNSET, from_wire, methods, to_wire, types
 from tests.support.parity import bundle
@@ -113,12 +113,3 @@ def test_the_types_are_real_dataclasses_with_slots_and_readable_names():
     assert dataclasses.asdict(value) == {"extra": {}, "data_base64": "", "path": "/a"}
     assert pydantic.TypeAdapter(kind).validate_python({"path": "/a", "data_base64": ""}) == value
     assert [name for name in dir(types) if re.search(r"(?<!V)\d$", name)] == []
-
-
-def test_the_tables_say_which_thread_and_turn_an_event_belongs_to():
-    owners = {method: (row.thread, row.turn) for method, row in methods.NOTIFICATIONS.items()}
-    assert owners["item/completed"] == (("threadId",), ("turnId",))
-    assert owners["turn/completed"] == (("threadId",), ("turn", "id"))
-    assert owners["thread/started"] == (("thread", "id"), ())
-    assert owners["account/updated"] == ((), ())
-    assert all(row.response for row in (methods.REQUESTS | methods.SERVER_REQUESTS).values())

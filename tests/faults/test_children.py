@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from codexkit import CodexTimeoutError, ProcessError, ProtocolError, SpawnError, TurnFailedError
-from codexkit._binary import find_codex
+from codexkit._system.binary import find_codex
 from codexkit_protocol import cli
 from tests.support.waiting import Sleeper
 
@@ -67,7 +67,7 @@ def test_a_resume_that_names_another_thread_is_stopped(api, script):
 
 @pytest.mark.parametrize("route", ["Codex", "CodexExec", "CodexCli"])
 def test_a_launcher_whose_descendants_ignore_signals_ends_whole(api, script, route, monkeypatch):
-    monkeypatch.setattr("codexkit._core.child.GRACE", 0.2)
+    monkeypatch.setattr("codexkit._core.transport.child.GRACE", 0.2)
     sleeper = Sleeper()
     launcher = script(f"""
         for name in (signal.SIGTERM, signal.SIGINT):
@@ -149,7 +149,10 @@ def test_an_access_token_goes_on_stdin_and_stays_out_of_the_error(api, script):
     [
         ("lib/node_modules/@openai/codex", "npm", "0.10.0", "npm install -g @openai/codex@latest"),
         (".bun/install/node_modules/codex", "bun", "0.10.0", "bun add -g @openai/codex@latest"),
+        ("pnpm/global/5/.pnpm/c/node_modules/c", "pnpm", "0.10.0", "add -g @openai/codex@latest"),
         ("Caskroom/codex/0.9.0", "brew", "==> codex: 0.10.0", "brew upgrade codex"),
+        ("Caskroom/codex/0.9.0", "brew", "==> codex (Codex): 0.9.0 → 0.10.0", "upgrade codex"),
+        ("Cellar/codex/0.9.0", "brew", "==> codex: 0.9.0_1 → stable 0.10.0", "upgrade codex"),
         (
             "site/codex_cli_bin/bin",
             "pip",
@@ -169,3 +172,13 @@ def test_update_status_asks_the_manager_that_installed_it(
         status = tool.update_status()
     assert (status.latest, status.update_available, status.manager) == ("0.10.0", True, manager)
     assert " ".join(status.command).endswith(command)
+
+
+def test_update_status_asks_uv_where_there_is_no_pip(api, script, monkeypatch):
+    codex = script("print('codex-cli 0.9.0')", "site/codex_cli_bin/bin/codex")
+    tools = script("print(f'{input()}==0.10.0')", "tools/uv").parent
+    monkeypatch.setitem(sys.modules, "pip", None)
+    with api.CodexCli(codex_bin=codex, env={"PATH": str(tools)}) as tool:
+        status = tool.update_status()
+    assert (status.latest, status.update_available, status.manager) == ("0.10.0", True, "uv")
+    assert status.command[:3] == ["uv", "pip", "install"]

@@ -11,7 +11,7 @@ import psutil
 import pytest
 
 from codexkit import AsyncCodex, AsyncCodexCli, CodexError, TransportClosedError
-from codexkit.testing import pause, shell, stream
+from codexkit.testing import call, pause, shell, stream
 from codexkit_protocol import cli
 from tests.support.waiting import FOREVER, Sleeper, eventually, together
 
@@ -156,3 +156,131 @@ def test_after_a_fork_the_child_gets_an_error_and_the_parent_goes_on(program, mo
     with child:
         out, err = child.communicate()
     assert ("before a fork" in out, out.splitlines()[-1], err) == (True, "for the parent", "")
+
+
+@pytest.mark.parametrize("route", ["Codex", "CodexExec"])
+def test_ctrl_c_at_any_instruction_of_run_leaves_the_thread_usable(program, script, model, route):
+    fake = script("""
+        class Quick(Server):
+            def turn_start(self):
+                IDS["turnId"] = turn = str(self.request["id"])
+                self.reply({"turn": {"id": turn}})
+                item = {"type": "agentMessage", "id": "m", "text": "ok"}
+                self.notify("item/completed", item=item)
+                self.notify("turn/completed", turn={"id": turn, "status": "completed"})
+        Quick()
+        """)
+    model.default = "ok"
+    child = program(f"""
+        import itertools
+        is_exec = {route == "CodexExec"}
+        client = codexkit.{route}(**options, codex_bin=None if is_exec else {str(fake)!r})
+        thread = client.thread_start()
+        thread.run("loads everything")
+
+        def trace(frame, event, argument):
+            global left
+            frame.f_trace_opcodes = True
+            left -= event == "opcode"
+            if left == 0:
+                left = -1
+                raise KeyboardInterrupt
+            return trace
+
+        # An exec turn takes a real child, so there only some instructions are tried.
+        for count in itertools.count(1, 150 if is_exec else 1):
+            left = count
+            try:
+                sys.settrace(trace)
+                thread.run("go")
+            except KeyboardInterrupt:
+                pass
+            finally:
+                sys.settrace(None)
+            assert thread.run("again", timeout=20).final_response == "ok", count
+            if left > 0:
+                break
+        print(count > 500)
+        client.close()
+        """)
+    with child:
+        out, err = child.communicate()
+    assert (out, child.returncode) == ("True\n", 0), err
+
+
+@pytest.mark.parametrize("route", ["Codex", "CodexExec", "remote"])
+def test_the_sync_client_works_under_gevent(model, server, route):
+    source = """
+        from gevent import monkey
+        monkey.patch_all()
+        import sys, gevent, codexkit
+        route, home, url, token = sys.argv[1:]
+        def double(n: int):
+            return 2 * n
+        if route == "remote":
+            client = codexkit.Codex.connect(url, token)
+        else:
+            client = getattr(codexkit, route)(codex_home=home)
+        with client:
+            options = {} if route == "CodexExec" else {"tools": [double]}
+            hanging = client.thread_start().turn("hang")
+            jobs = [gevent.spawn(client.run, "x" * size, **options) for size in (1, 200_000)]
+            print(*(job.get().final_response for job in jobs))
+            hanging.interrupt()
+            print(hanging.result().status)
+    """
+
+    def answer(request):
+        if request.prompt == "hang":
+            return pause(FOREVER)
+        if "double" not in request.tools:
+            return str(2 * len(request.prompt))
+        return "".join(request.tool_outputs) or call("double", {"n": len(request.prompt)})
+
+    model.default = answer
+    argv = [sys.executable, "-c", textwrap.dedent(source), route, model.codex_home]
+    done = subprocess.run(
+        [*argv, server.url, server.token], cwd=model.workspace, capture_output=True, text=True
+    )
+    assert (done.stdout, done.stderr) == ("2 400000\ninterrupted\n", "")
+
+
+@pytest.mark.parametrize("route", ["AsyncCodex", "AsyncCodexExec", "AsyncCodexCli"])
+def test_under_trio_the_async_client_says_that_it_needs_asyncio(program, route):
+    child = program(f"""
+        import trio
+        async def main():
+            try:
+                async with codexkit.{route}(**options) as client:
+                    await (client.version() if {"Cli" in route} else client.run("go"))
+            except codexkit.CodexError as error:
+                print(error)
+        trio.run(main)
+        """)
+    with child:
+        out, err = child.communicate()
+    assert ("needs asyncio" in out, err) == (True, "")
+
+
+def test_a_message_that_memory_cannot_hold_fails_its_turn(program, script):
+    if sys.platform != "linux":
+        pytest.skip("needs a limit on the address space")
+    fake = script("""
+        class Huge(Server):
+            def turn(self):
+                self.answer("x" * 60_000_000)
+        Huge()
+        """)
+    child = program(f"""
+        import psutil, resource
+        with codexkit.Codex(codex_bin={str(fake)!r}) as codex:
+            thread = codex.thread_start()
+            room = psutil.Process().memory_info().vms + 300_000_000
+            resource.setrlimit(resource.RLIMIT_AS, (room, -1))
+            try:
+                print(len(thread.run("go").final_response))
+            except codexkit.ProtocolError as error:
+                print(error)
+        """)
+    with child:
+        assert "not enough memory" in child.communicate()[0]

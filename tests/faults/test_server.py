@@ -13,9 +13,9 @@ from codexkit import (
     RetryLimitExceededError,
     TransportClosedError,
     ValidationError,
-    _validation,
     retry_on_overload,
 )
+from codexkit._inputs import validation
 from codexkit.testing import shell
 from codexkit_protocol import types
 from codexkit_protocol.methods import SERVER_REQUESTS
@@ -63,7 +63,7 @@ def test_a_server_that_never_answers_times_out(fake):
 
 @pytest.mark.parametrize("silent", ["turn_start", "turn"])
 def test_a_turn_times_out_even_if_the_server_ignores_the_stop(fake, silent, monkeypatch):
-    monkeypatch.setattr("codexkit._core.turn.CONFIRM_WAIT", 0.1)
+    monkeypatch.setattr("codexkit._core.turns.turn.CONFIRM_WAIT", 0.1)
     with fake(f"def {silent}(self): pass") as codex, pytest.raises(CodexTimeoutError) as caught:
         codex.run("go", timeout=0.2)
     assert caught.value.result.status == "interrupted"
@@ -198,7 +198,7 @@ def test_each_request_is_declined_in_the_shape_that_its_method_needs(fake):
         )
     for method, answer in answers.items():
         if "result" in answer:
-            assert _validation.problem(method, "response", answer["result"]) is None
+            assert validation.fault(method, "response", answer["result"]) is None
         else:
             assert "pproval" not in method
     assert not any(word in str(answers) for word in ("accept", "approved", "True"))
@@ -246,7 +246,7 @@ def test_what_json_cannot_carry_is_refused_and_the_connection_lives(codex):
 
 
 def test_overload_is_retried_and_then_reported(fake, api, monkeypatch):
-    monkeypatch.setattr("codexkit._core.requests.backoff", lambda *arguments: 0)
+    monkeypatch.setattr("codexkit._core.rpc.requests.backoff", lambda *arguments: 0)
     source = """
     count = 0
     def busy(self):

@@ -79,7 +79,7 @@ def test_a_replayed_approval_or_tool_call_runs_once(codex, proxy, model, answere
         else:
             proxy.cut()
         if answered == "after the replay":
-            eventually(lambda: proxy.connections > before and not turn._state.catching_up)
+            eventually(lambda: proxy.connections > before and not turn._state.is_catching_up)
         return True
 
     def charge() -> str:

@@ -1,12 +1,21 @@
+import asyncio
 import dataclasses
 import itertools
 import pickle
+import queue
 import shelve
 import threading
 
 import pytest
 
-from codexkit import Codex, CodexTimeoutError, ThreadNotFoundError, TurnFailedError, ValidationError
+from codexkit import (
+    Codex,
+    CodexTimeoutError,
+    OutputError,
+    ThreadNotFoundError,
+    TurnFailedError,
+    ValidationError,
+)
 from codexkit.testing import fail, output, pause, say
 from tests.support.data import echo, sandbox_of
 from tests.support.waiting import FOREVER, eventually, together
@@ -114,3 +123,35 @@ def test_map_times_each_prompt_and_refuses_bad_options_at_once(local):
     for options in ({"concurrency": 0}, {"sandbx": "read-only"}):
         with pytest.raises(ValidationError):
             local.map(["x"], **options)
+
+
+def test_an_answer_that_trips_its_class_is_that_prompts_outcome(local, model):
+    @dataclasses.dataclass
+    class Triage:
+        level: str
+
+        def __post_init__(self):
+            self.rank = {"low": 1}[self.level]
+
+    model.default = lambda request: f'{{"level": "{request.prompt}"}}'
+    outcomes = list(local.map(["low", "mid", "low"], output=Triage, concurrency=1))
+    assert [type(outcome.error) for outcome in outcomes] == [type(None), OutputError, type(None)]
+    assert isinstance(outcomes[1].error.__cause__, KeyError)
+
+
+def test_map_gives_an_outcome_while_its_source_has_no_next_prompt(api, local, model):
+    def blocking():
+        yield from iter(prompts.get, None)
+
+    async def waiting():
+        while (prompt := await asyncio.to_thread(prompts.get)) is not None:
+            yield prompt
+
+    model.default = lambda request: request.prompt
+    for source in (blocking, waiting) if api.is_async else (blocking,):
+        prompts, answers = queue.SimpleQueue(), []
+        prompts.put("x")
+        for outcome in local.map(source()):
+            answers.append(outcome.result.final_response)
+            prompts.put(answers[-1] + "x" if len(answers) < 3 else None)
+        assert answers == ["x", "xx", "xxx"]

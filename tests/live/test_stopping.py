@@ -8,7 +8,7 @@ import pytest
 from codexkit import AsyncCodex, AsyncCodexExec, CodexTimeoutError
 from codexkit.testing import pause, say, shell, spawn, stream
 from tests.support.data import echo
-from tests.support.waiting import FOREVER, Sleeper, together
+from tests.support.waiting import FOREVER, Sleeper, expire, together
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs a POSIX shell")
 
@@ -67,8 +67,9 @@ def test_a_timeout_stops_the_turn_and_keeps_what_it_had(api, route, model):
     model.script(say("so far") + shell(sleeper.command, wait=30))
     with api.make(route) as client:
         thread = client.thread_start(sandbox="danger-full-access")
-        turn = thread.turn("go", timeout=2)
+        turn = thread.turn("go", timeout=FOREVER)
         sleeper.wait_until_running()
+        expire(api, turn)
         with pytest.raises(TimeoutError) as caught:
             turn.result()
         sleeper.wait_until_gone()
@@ -110,11 +111,15 @@ def test_closing_the_client_stops_its_turns(codex):
     sleeper.wait_until_gone()
 
 
-def test_a_review_can_be_stopped(local, model):
+def test_a_review_can_be_stopped(api, local, model):
+    def time_out():
+        model.wait_for_requests(1)
+        expire(api, local)
+
     model.script(pause(FOREVER))
     thread = local.thread_start()
-    with pytest.raises(CodexTimeoutError, match="did not finish"):
-        thread.review("look", timeout=0.5)
+    error, _ = together(lambda: thread.review("look", timeout=FOREVER), time_out)
+    assert (type(error), "did not finish" in str(error)) == (CodexTimeoutError, True)
     assert thread.run("next", timeout=30).final_response == "re: next"
 
 

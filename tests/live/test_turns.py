@@ -13,7 +13,6 @@ from codexkit import (
     TextInput,
     TurnFailedError,
     ValidationError,
-    is_retryable_error,
 )
 from codexkit.testing import edit, fail, pause, say, shell, spawn, stream
 from codexkit_protocol import types
@@ -95,6 +94,8 @@ def test_bad_input_is_refused_before_anything_is_sent(api, route, model, tmp_pat
     cases = [
         ("does not exist", ["x", LocalImageInput(tmp_path / "no.png")], {}),
         ("not a PNG", ["x", LocalImageInput(tmp_path / "text.png")], {}),
+        ("data:", ["x", ImageInput("https://example.invalid/a.png")], {}),
+        ("data:", ["x", types.ImageUserInput(url="file:///a.png")], {}),
         ("binary mode", ["x", LocalImageInput(io.StringIO("x"))], {}),
         ("does not exist", "x", {"cwd": tmp_path / "gone"}),
         ("did you mean 'sandbox'", "x", {"sandbx": "read-only"}),
@@ -155,27 +156,6 @@ def test_a_sub_agent_neither_ends_nor_changes_the_parent_turn(codex, model):
 
 
 @pytest.mark.parametrize("route", ["Codex", "CodexExec"])
-def test_a_failed_turn_names_its_cause(api, route, model):
-    cases = [
-        (fail(401), "httpConnectionFailed", 401, False),
-        (fail(429), "responseTooManyFailedAttempts", 429, True),
-        (fail(500), "internalServerError", None, True),
-        (fail(503), "httpConnectionFailed", 503, True),
-        (fail(400), "other", None, False),
-        (fail(200, code="context_length_exceeded"), "contextWindowExceeded", None, False),
-    ]
-    with api.make(route) as client:
-        for reply, kind, status, retryable in cases:
-            model.script(reply)
-            with pytest.raises(TurnFailedError) as caught:
-                client.run("go")
-            error = pickle.loads(pickle.dumps(caught.value))
-            assert (error.kind, error.http_status) == (kind, status)
-            assert error.retryable == is_retryable_error(error) == retryable
-            assert (str(error), error.result.status) == (str(caught.value), "failed")
-
-
-@pytest.mark.parametrize("route", ["Codex", "CodexExec"])
 def test_retry_notices_and_server_warnings_are_kept_and_logged(api, route, model, caplog):
     model.script(fail(200, "hiccup"), "fine")
     with api.make(route, config={"model_providers": {"mock": {"stream_max_retries": 1}}}) as client:
@@ -201,5 +181,5 @@ def test_nothing_is_kept_after_a_turn(local, model):
     for _ in range(3):
         local.run("go")
     eventually(lambda: local.rpc.thread_loaded_list().data == [])
-    connection = local._connection
-    eventually(lambda: not (connection.threads or connection.busy or connection.requests.in_flight))
+    server = local._server
+    eventually(lambda: not (server.threads.loaded or server.turns or server.peer.in_flight))

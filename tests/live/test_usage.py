@@ -5,11 +5,6 @@ from codexkit.testing import fail, pause, say, shell
 from tests.support.waiting import FOREVER
 
 
-@pytest.fixture(params=["Codex", "CodexExec"])
-def route(request):
-    return request.param
-
-
 def failed_run(thread):
     with pytest.raises(TurnFailedError) as caught:
         thread.run("bad")

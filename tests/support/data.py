@@ -1,5 +1,9 @@
 import base64
 import re
+import sys
+from pathlib import Path
+
+from codexkit.testing import call, code, say
 
 PNG = base64.b64decode(
     "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg=="
@@ -16,6 +20,7 @@ AWKWARD = [
 ]
 DEFAULT_MODEL = "gpt-6.2-sol"  # of the pinned binary: code mode, multi-agent v2
 DIRECT_MODEL = "mock-model"  # not in the catalogue: direct calls, multi-agent v1
+MCP_SERVER = {"command": sys.executable, "args": [str(Path(__file__).with_name("mcp_server.py"))]}
 MISSING_ID = "01990000-0000-7000-8000-000000000000"
 
 
@@ -26,3 +31,20 @@ def echo(request):
 def sandbox_of(request):
     """The sandbox that the model was last told it is in."""
     return re.findall(r"`sandbox_mode` is `(.*?)`", " ".join(request.texts("developer")))[-1]
+
+
+def aside(text):
+    """Commentary, and a call that makes Codex ask the model again."""
+    return say(text, phase="commentary") + code("text(1)")
+
+
+def ask(*titles):
+    """The default model's question, which does not wait for its answer."""
+    questions = [{"title": title, "options": ["Red", "Blue"]} for title in titles]
+    return call("request_user_input_async", {"questions": questions})
+
+
+def configure(model, line):
+    """Put a line at the top of the user's config.toml."""
+    path = model.codex_home / "config.toml"
+    path.write_text(f"{line}\n{path.read_text()}")

@@ -21,6 +21,27 @@ def together(*calls):
     return [future.exception() or future.result() for future in futures]
 
 
+def expire(api, holder):
+    """Make every `timeout=FOREVER` of a client, or of a turn's client, run out now. A short timeout
+    would race with whatever the test needs to have happened first."""
+    shell = holder._shell
+
+    def is_ours(when, now):
+        return FOREVER / 2 < when - now <= FOREVER
+
+    def on_loop():
+        for timer in list(api.loop._scheduled):
+            if not timer.cancelled() and is_ours(timer.when(), api.loop.time()):
+                timer._run()
+
+    def under_lock():
+        for timer, when in list(shell._timers.items()):
+            if is_ours(when, shell.now()):
+                timer.action()
+
+    api.run(on_loop) if api.is_async else shell.enter(under_lock)
+
+
 class Sleeper:
     """A shell command that never ends, and can be found among all processes."""
 

@@ -1,65 +1,56 @@
-"""The base of the clients that start one child for each call."""
+"""The child processes of a client that starts one for each call."""
 
 from __future__ import annotations
 
-from typing import Any, Protocol, Self, Unpack
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, TypeVar
 
-from .._core.framing import MAX_MESSAGE_SIZE
-from .._core.local import LocalConnection
-from .._core.tasks import Future, all_done
+from .._core.process.stopping import Running, stop_all
+from .._core.wire.failures import client_closed
 from .._io import aio
-from .._launcher import Launcher, LaunchOptions
-from ..errors import CodexError, TransportClosedError
+from .._system import servers
+from .._system.launcher import Launcher, LaunchOptions
+from .link import AsyncLink
+
+if TYPE_CHECKING:
+    from codexkit_protocol import raw
 
 
-class _Running(Protocol):
-    @property
-    def finished(self) -> Future[Any]: ...
-
-    def stop(self, reason: CodexError | None = None, /) -> None: ...
+R = TypeVar("R", bound=Running)
 
 
-class AsyncChildren(aio.Entered):
-    def __init__(self, **options: Unpack[LaunchOptions]) -> None:
-        self._launcher, self._shell = Launcher(options), aio.Shell()
-        self._running: dict[_Running, None] = {}  # oldest first
+class AsyncChildren:
+    def __init__(self, options: LaunchOptions) -> None:
+        self.launcher, self.shell = Launcher(options), aio.Shell()
+        self._running: dict[Running, None] = {}  # oldest first
         self._closed = False
 
-    async def __aenter__(self) -> Self:
-        return self
-
-    async def __aexit__(self, *exc_info: object) -> None:
-        await self.close()
-
-    async def close(self) -> None:
-        """Stop whatever is still running."""
-        await self._shell.finish(self._stop_all)
-
-    def _stop_all(self) -> Future[None]:
-        self._closed = True
-        running = list(self._running)
-        for own in reversed(running):
-            own.stop(TransportClosedError("the client is closed"))
-        return self._shell.start(all_done([own.finished for own in running]))
-
-    def _check_open(self) -> None:
+    def track(self, make: Callable[[], R]) -> R:
+        """In the core: start something that `close` must stop."""
         if self._closed:
-            raise TransportClosedError("the client is closed")
-
-    def _track(self, running: _Running) -> None:
+            raise client_closed()
+        running = make()
         self._running[running] = None
         running.finished.then(lambda: self._running.pop(running))
+        return running
 
-    async def _ask_app_server(self, method: str, params: dict[str, Any]) -> Any:
+    async def close(self) -> None:
+        await self.shell.finish(lambda: self.shell.start(stop_all(self._close())))
+
+    def _close(self) -> list[Running]:
+        self._closed = True
+        return list(reversed(self._running))
+
+    async def call(self, method: raw.RequestMethod, params: Any) -> Any:
         """One request to an app-server of its own, for what no subcommand tells."""
-        launch = self._launcher.app_server()
-        connection = LocalConnection(self._shell, launch, None, 60, MAX_MESSAGE_SIZE, False)
+        if self._closed:
+            raise client_closed()
+        shell = aio.Shell()
+        link = AsyncLink(
+            shell, servers.local(shell, self.launcher, servers.Limits(60), log_in=False)
+        )
         try:
-            with self._shell.guard():
-                self._check_open()
-                request = connection.call(method, params)
-            return await self._shell.wait(request)
+            await link.open()
+            return await link.request(method, params, None)
         finally:
-            with self._shell.guard():
-                closing = connection.close()
-            await self._shell.wait(closing)
+            await link.close()

@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Coroutine
-from typing import Any, TypeVar
+from collections.abc import Callable, Sequence
+from typing import Self, TypeVar, Unpack
 
 from codexkit_protocol import cli
 
-from .. import _updates
-from .._core import command as commands, decoding, failures
-from .._core.host import Launch
-from .._options import seconds
+from .._core.process import command as commands
+from .._core.runtime.host import Launch
+from .._core.wire import decoding, failures, prose
+from .._inputs.options import seconds
+from .._io import aio
+from .._system import updates
+from .._system.launcher import LaunchOptions
 from ..cli_results import (
     CatalogModel,
     CommandResult,
@@ -31,8 +34,22 @@ T = TypeVar("T")
 _TIMEOUT = 120  # for the methods that only fetch data
 
 
-class AsyncCodexCli(AsyncChildren):
+class AsyncCodexCli(aio.Entered):
     """Runs the flag builders of `codexkit_protocol.cli`, and reads the data that some print."""
+
+    def __init__(self, **options: Unpack[LaunchOptions]) -> None:
+        self._children = AsyncChildren(options)
+        self._shell, self._launcher = self._children.shell, self._children.launcher
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *exc_info: object) -> None:
+        await self.close()
+
+    async def close(self) -> None:
+        """Stop whatever is still running."""
+        await self._children.close()
 
     async def run(
         self,
@@ -49,11 +66,11 @@ class AsyncCodexCli(AsyncChildren):
         except UnicodeEncodeError:
             raise ValidationError("input holds a lone surrogate, which is not text") from None
         launch = self._launch(command)
-        if "login" in command.words and stdin.strip():
-            launch.secrets = [*launch.secrets, stdin.decode(errors="replace").strip()]
+        if command.words[:1] == cli.Login.words and (secret := stdin.strip()):
+            launch = launch._replace(secrets=[*launch.secrets, secret.decode(errors="replace")])
         result = await self._capture(launch, stdin, seconds(timeout))
         if check and result.returncode:
-            raise await self._explain(commands.process_error, command.words, result)
+            raise await self._failure(command.words, result)
         return result
 
     async def interactive(self, command: cli.Command | None = None) -> int:
@@ -61,10 +78,12 @@ class AsyncCodexCli(AsyncChildren):
         `cli.Login`, and return the exit status."""
         command = command or cli.Codex()
         launch = self._launch(command)
-        if missing := await self._explain(commands.missing_command, command.words):
-            raise ProcessError(missing, 2)
-        launch.terminal = True
-        return (await self._capture(launch, b"", None)).returncode
+        missing = commands.missing_command
+        if text := await self._shell.perform(
+            lambda: missing(self._shell, self._launcher, command.words)
+        ):
+            raise ProcessError(text, 2)
+        return (await self._capture(launch._replace(terminal=True), b"", None)).returncode
 
     def _launch(self, command: cli.Command) -> Launch:
         if not isinstance(command, cli.Command):
@@ -72,30 +91,30 @@ class AsyncCodexCli(AsyncChildren):
         return self._launcher.command(command)
 
     async def _capture(self, launch: Launch, stdin: bytes, timeout: float | None) -> CommandResult:
-        with self._shell.guard():
-            self._check_open()
-            run = commands.CommandRun(self._shell, launch, stdin, timeout)
-            self._track(run)
+        def start() -> commands.CommandRun:
+            return commands.CommandRun(self._shell, launch, stdin, timeout)
+
+        run = self._shell.enter(lambda: self._children.track(start))
         try:
             return await self._shell.wait(run.finished)
         finally:
             if not run.finished.done:  # Cancelled, or Ctrl-C.
-                with self._shell.guard():
-                    run.stop()
+                self._shell.enter(run.stop)
                 await self._shell.until(run.finished, run.finished.is_done)
 
-    async def _explain(self, routine: Callable[..., Coroutine[Any, Any, T]], *arguments: Any) -> T:
-        with self._shell.guard():
-            answer = self._shell.start(routine(self._shell, self._launcher, *arguments))
-        return await self._shell.wait(answer)
+    async def _failure(self, words: Sequence[str], result: CommandResult) -> ProcessError:
+        shell, launcher = self._shell, self._launcher
+        return await shell.perform(lambda: commands.process_error(shell, launcher, words, result))
 
-    async def _data(self, words: str, parse: Callable[[CommandResult], T], **fields: Any) -> T:
-        result = await self.run(_builder(words, **fields), timeout=_TIMEOUT)
-        return decoding.reply(parse, f"`codex {words}`", result)
+    async def _data(self, command: cli.Command, parse: Callable[[CommandResult], T]) -> T:
+        result = await self.run(command, timeout=_TIMEOUT)
+        return decoding.reply(parse, f"`codex {' '.join(command.words)}`", result)
 
     async def version(self) -> str:
         """The installed release, such as "0.150.0"."""
-        if version := await self._explain(commands.installed_version):
+        if version := await self._shell.perform(
+            lambda: commands.installed_version(self._shell, self._launcher)
+        ):
             return version
         raise ProtocolError("`codex --version` printed no version")
 
@@ -108,22 +127,22 @@ class AsyncCodexCli(AsyncChildren):
 
     async def doctor(self, *, timeout: float | None = _TIMEOUT) -> DoctorReport:
         """Codex's health checks, some of which use the network. A failed check is no error."""
-        result = await self.run(_builder("doctor", json=True), timeout=timeout, check=False)
+        result = await self.run(cli.Doctor(json=True), timeout=timeout, check=False)
         if result.returncode and not result.stdout.lstrip().startswith("{"):
-            raise await self._explain(commands.process_error, ["doctor"], result)
+            raise await self._failure(cli.Doctor.words, result)
         return decoding.reply(DoctorReport.parse, "`codex doctor`", result.json())
 
     async def features(self) -> list[Feature]:
         return await self._data(
-            "features list", lambda r: [*map(Feature.parse, r.stdout.splitlines())]
+            cli.FeaturesList(), lambda r: [*map(Feature.parse, r.stdout.splitlines())]
         )
 
     async def mcp_servers(self) -> list[McpServer]:
-        return await self._data("mcp list", lambda r: [*map(McpServer.parse, r.json())], json=True)
+        return await self._data(cli.McpList(json=True), lambda r: [*map(McpServer.parse, r.json())])
 
     async def mcp_server(self, name: str) -> McpServer:
         return await self._data(
-            "mcp get", lambda r: McpServer.parse(r.json()), name=name, json=True
+            cli.McpGet(name=name, json=True), lambda r: McpServer.parse(r.json())
         )
 
     async def plugins(self, *, available: bool = False) -> list[Plugin]:
@@ -133,13 +152,13 @@ class AsyncCodexCli(AsyncChildren):
             groups = result.json()
             return [*map(Plugin.parse, groups["installed"] + groups.get("available", []))]
 
-        return await self._data("plugin list", parse, json=True, available=available)
+        return await self._data(cli.PluginList(json=True, available=available), parse)
 
     async def marketplaces(self) -> list[Marketplace]:
         def parse(result: CommandResult) -> list[Marketplace]:
             return [*map(Marketplace.parse, result.json()["marketplaces"])]
 
-        return await self._data("plugin marketplace list", parse, json=True)
+        return await self._data(cli.PluginMarketplaceList(json=True), parse)
 
     async def models(self, *, bundled: bool = False) -> list[CatalogModel]:
         """The model catalogue; with `bundled`, the one in the binary, with no refresh."""
@@ -147,18 +166,18 @@ class AsyncCodexCli(AsyncChildren):
         def parse(result: CommandResult) -> list[CatalogModel]:
             return [*map(CatalogModel.parse, result.json()["models"])]
 
-        return await self._data("debug models", parse, bundled=bundled)
+        return await self._data(cli.DebugModels(bundled=bundled), parse)
 
     async def login_status(self) -> LoginStatus:
         result = await self.run(cli.LoginStatus(), timeout=_TIMEOUT, check=False)
         text = result.stdout + result.stderr
-        if result.returncode and "Not logged in" not in text:
-            raise await self._explain(commands.process_error, cli.LoginStatus.words, result)
+        if result.returncode and prose.NOT_LOGGED_IN not in text:
+            raise await self._failure(cli.LoginStatus.words, result)
         if result.returncode:
             return LoginStatus(False, None)
-        return LoginStatus(
-            True, "api_key" if "API key" in text else "chatgpt" if "ChatGPT" in text else "other"
-        )
+        if prose.LOGGED_IN_WITH_KEY in text:
+            return LoginStatus(True, "api_key")
+        return LoginStatus(True, "chatgpt" if prose.LOGGED_IN_WITH_CHATGPT in text else "other")
 
     async def login_api_key(self, api_key: str) -> None:
         """Save this key as the user's login. It goes on stdin."""
@@ -166,7 +185,7 @@ class AsyncCodexCli(AsyncChildren):
 
     async def login_access_token(self, token: str) -> None:
         """Save this token as the user's login. It goes on stdin."""
-        await self.run(_builder("login", with_access_token=True), input=token, timeout=_TIMEOUT)
+        await self.run(cli.Login(with_access_token=True), input=token, timeout=_TIMEOUT)
 
     async def logout(self) -> None:
         await self.run(cli.Logout(), timeout=_TIMEOUT)
@@ -174,7 +193,7 @@ class AsyncCodexCli(AsyncChildren):
     async def metadata(self) -> Metadata:
         """The installed version, the model that a new thread gets, and the catalogue."""
         models = await self.models()
-        settings = await self._ask_app_server("config/read", {"cwd": self._launcher.cwd})
+        settings = await self._children.call("config/read", {"cwd": self._launcher.cwd})
         listed = [model for model in models if model.is_listed]
         first = min(listed, key=lambda model: model.raw.get("priority", 0), default=None)
         default = settings["config"].get("model") or (first.slug if first else None)
@@ -183,21 +202,10 @@ class AsyncCodexCli(AsyncChildren):
     async def update_status(self, *, timeout: float | None = _TIMEOUT) -> UpdateStatus:
         """Ask the package manager that installed codex for the newest release."""
         launcher = self._launcher
-        manager = _updates.manager_of(launcher.executable())
-        argv = _updates.query(manager, launcher.env.get("PATH"))
-        launch = Launch(argv, launcher.env, launcher.cwd, launcher.secrets)
-        answer = await self._capture(launch, b"", seconds(timeout))
+        query = updates.query(launcher.executable(), launcher.env.get("PATH"))
+        launch = Launch(query.argv, launcher.env, launcher.cwd, launcher.secrets)
+        answer = await self._capture(launch, query.stdin, seconds(timeout))
         if answer.returncode:
             text = f"cannot ask for the newest release: {failures.stderr_cause(answer.stderr)}"
             raise ProcessError(text, answer.returncode, answer.stdout, answer.stderr)
-        return _updates.status(await self.version(), answer.stdout, manager)
-
-
-def _builder(words: str, **fields: Any) -> cli.Command:
-    """By name, so that a release without this command breaks only the method that needs it."""
-    name = words.title().replace(" ", "")
-    try:
-        builder: cli.Command = getattr(cli, name)(**fields)
-    except (AttributeError, TypeError) as error:
-        raise ValidationError(f"the generated package has no such cli.{name}: {error}") from None
-    return builder
+        return updates.status(await self.version(), answer.stdout, query.manager)

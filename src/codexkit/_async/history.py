@@ -1,71 +1,68 @@
-"""The part of the client that reads and tidies stored threads, without opening them."""
+"""Reads and tidies stored threads, without opening them."""
 
 from __future__ import annotations
 
 import os
-from collections.abc import AsyncIterator
-from typing import TYPE_CHECKING, Any, Unpack, get_args
+from collections.abc import AsyncIterator, Mapping
+from typing import TYPE_CHECKING, Any, get_args
 
 from codexkit_protocol import types
 
-from .._options import encode_options
-from .account import AsyncAccount
+from .._core.wire import decoding
+from .._inputs.options import encode_options
+from .link import AsyncLink
 
 if TYPE_CHECKING:
-    from codexkit_protocol.options import ThreadListOptions, ThreadSearchOptions, ThreadTurnsOptions
+    from codexkit_protocol import raw
 
 
-class AsyncHistory(AsyncAccount):
-    def thread_list(self, **options: Unpack[ThreadListOptions]) -> AsyncIterator[types.Thread]:
-        """Stored threads of every source and provider, newest first."""
-        params: dict[str, Any] = _every_source() | {"modelProviders": []}
-        params |= encode_options("ThreadListOptions", options)
-        if isinstance(params.get("cwd"), str) and not self._connection.remote:
-            params["cwd"] = os.path.abspath(params["cwd"])
-        return self._pages("thread/list", params, types.Thread.from_wire)
-
-    def thread_search(
-        self, search_term: str, **options: Unpack[ThreadSearchOptions]
-    ) -> AsyncIterator[types.ThreadSearchResult]:
-        """Stored threads that hold this text, each with a snippet."""
-        params = _every_source() | encode_options("ThreadSearchOptions", options)
-        params["searchTerm"] = search_term
-        return self._pages("thread/search", params, types.ThreadSearchResult.from_wire)
-
-    def thread_turns(
-        self, thread_id: str, **options: Unpack[ThreadTurnsOptions]
-    ) -> AsyncIterator[types.Turn]:
-        """A thread's turns with all their items, oldest first."""
-        params = {"threadId": thread_id, "sortDirection": "asc", "itemsView": "full"}
-        params |= encode_options("ThreadTurnsOptions", options)
-        return self._pages("thread/turns/list", params, types.Turn.from_wire)
-
-    async def thread_read(self, thread_id: str, *, include_turns: bool = False) -> types.Thread:
-        """A thread as it is stored. This takes no lock, so another process may have it open."""
-        state = self._connection.threads.get(thread_id)
-        params: dict[str, Any] = {"threadId": thread_id}
-        if include_turns and not (state and state.blank):  # The server refuses it for those.
-            params["includeTurns"] = True
-        return await self._call("thread/read", params, (), _thread_of, None)
-
-    async def thread_archive(self, thread_id: str) -> None:
-        await self.request("thread/archive", {"threadId": thread_id})
-        self._forget(thread_id)
-
-    async def thread_delete(self, thread_id: str) -> None:
-        """Delete a thread for good."""
-        await self.request("thread/delete", {"threadId": thread_id})
-        self._forget(thread_id, deleted=True)
-
-    def _forget(self, thread_id: str, deleted: bool = False) -> None:
-        with self._shell.guard():
-            if state := self._connection.known.get(thread_id):
-                state.forget(deleted=deleted)
+def threads(link: AsyncLink, options: Mapping[str, Any]) -> AsyncIterator[types.Thread]:
+    params: raw.ThreadListParams = {"sourceKinds": _every_source(), "modelProviders": []}
+    params.update(encode_options("ThreadListOptions", options))
+    if isinstance(folder := params.get("cwd"), str) and not link.is_remote:
+        params["cwd"] = os.path.abspath(folder)
+    return link.pages("thread/list", params, types.Thread.from_wire)
 
 
-def _thread_of(reply: Any) -> types.Thread:
+def search(
+    link: AsyncLink, term: str, options: Mapping[str, Any]
+) -> AsyncIterator[types.ThreadSearchResult]:
+    params: raw.ThreadSearchParams = {"searchTerm": term, "sourceKinds": _every_source()}
+    params.update(encode_options("ThreadSearchOptions", options))
+    return link.pages("thread/search", params, types.ThreadSearchResult.from_wire)
+
+
+def turns(link: AsyncLink, thread_id: str, options: Mapping[str, Any]) -> AsyncIterator[types.Turn]:
+    params: raw.ThreadTurnsListParams = {
+        "threadId": thread_id,
+        "sortDirection": "asc",
+        "itemsView": "full",
+    }
+    params.update(encode_options("ThreadTurnsOptions", options))
+    return link.pages("thread/turns/list", params, types.Turn.from_wire)
+
+
+async def read(link: AsyncLink, thread_id: str, include_turns: bool) -> types.Thread:
+    loaded = link.server.threads.loaded.get(thread_id)
+    params: raw.ThreadReadParams = {"threadId": thread_id}
+    if include_turns and (loaded is None or loaded.is_stored):  # The server refuses it otherwise.
+        params["includeTurns"] = True
+    return decoding.reply(_thread_of, "reading a thread", await link.call("thread/read", params))
+
+
+async def archive(link: AsyncLink, thread_id: str) -> None:
+    await link.call("thread/archive", {"threadId": thread_id})
+    link.shell.enter(lambda: link.server.forget_thread(thread_id, deleted=False))
+
+
+async def delete(link: AsyncLink, thread_id: str) -> None:
+    await link.call("thread/delete", {"threadId": thread_id})
+    link.shell.enter(lambda: link.server.forget_thread(thread_id, deleted=True))
+
+
+def _thread_of(reply: raw.ThreadReadResponse) -> types.Thread:
     return types.Thread.from_wire(reply["thread"])
 
 
-def _every_source() -> dict[str, Any]:
-    return {"sourceKinds": list(get_args(types.ThreadSourceKind))}
+def _every_source() -> list[raw.ThreadSourceKind]:
+    return list(get_args(types.ThreadSourceKind))

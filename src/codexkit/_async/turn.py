@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import AsyncIterator, Callable
 from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar
 
-from .._core import terminals
-from .._core.server_turn import ServerTurn
-from .._core.tasks import Signal
-from .._core.turn import AnswerText, TurnState
+from .._core.runtime.signals import Signal
+from .._core.server.turn import ServerTurn
+from .._core.turns import turn as core
+from .._core.turns.answer import AnswerStream
+from .._inputs.prompts import encode_prompt
 from .._io import aio
-from .._prompts import encode_prompt
 from ..inputs import Prompt
-from ..results import TurnResult
+from ..turn_result import TurnResult
 
 if TYPE_CHECKING:
     from codexkit_protocol.exec_events import Event
@@ -27,10 +27,16 @@ E = TypeVar("E")
 class AsyncBaseTurn(aio.Entered, Generic[T, E]):
     """Leaving its `with` block stops the turn, as does being cancelled while waiting for it."""
 
-    def __init__(self, shell: aio.Shell, state: TurnState, on_wake: Callable[[], object]) -> None:
-        # `on_wake` also keeps the client alive for as long as the turn is held.
-        self._shell, self._state, self._on_wake = shell, state, on_wake
-        self._text = AnswerText()
+    def __init__(
+        self,
+        shell: aio.Shell,
+        state: core.Turn,
+        start: Callable[[], object],
+        on_wake: Callable[[], object],
+    ) -> None:
+        # `start` runs in the core. It also keeps the client alive for as long as the turn is held.
+        self._shell, self._state, self._start, self._on_wake = shell, state, start, on_wake
+        self._text = AnswerStream(state.answer)
 
     @property
     def id(self) -> str | None:
@@ -41,10 +47,27 @@ class AsyncBaseTurn(aio.Entered, Generic[T, E]):
     def thread_id(self) -> str | None:
         return self._state.thread_id
 
+    def _begin(self) -> Self:
+        """Start the turn. Blocking code then waits, as async code does by entering it."""
+        try:
+            self._shell.enter(self._start)
+            self._shell.block_on(self.__aenter__)
+            return self
+        except Exception:
+            raise
+        except BaseException:
+            self._shell.defer(self._state.leave)
+            raise
+
+    async def _run(self) -> TurnResult[T]:
+        """Start the turn, and wait for its result."""
+        await self._until(self._state.finished, self._state.finished.is_done, self._start)
+        return self._state.result()
+
     async def __aenter__(self) -> Self:
         state = self._state
-        await self._until(state.accepted, state.accepted.is_done)
-        if state.finished.done and (state.watching or not state.sent):
+        await self._until(state.moved, state.is_accepted)
+        if state.finished.done and (state.is_watched or not state.was_sent):
             state.raise_error()
         return self
 
@@ -64,12 +87,13 @@ class AsyncBaseTurn(aio.Entered, Generic[T, E]):
 
     async def text(self) -> AsyncIterator[str]:
         """The answer's text as it arrives, in place of `stream()`. Raises as `result()` does."""
-        state = self._state
-        last = False
-        while not last:
-            await self._until(state.changed, state.has_news)
-            last = state.finished.done
-            for piece in self._text.take(state):
+        state, text = self._state, self._text
+        is_last = False
+        while not is_last:
+            await self._until(state.changed, lambda: state.has_news() or text.has_news())
+            is_last = state.finished.done
+            state.skip_events()
+            for piece in text.take(final=is_last):
                 yield piece
         state.result()
 
@@ -80,12 +104,15 @@ class AsyncBaseTurn(aio.Entered, Generic[T, E]):
 
     async def interrupt(self) -> None:
         """Stop the turn and its shell commands, and wait until they have stopped."""
-        with self._shell.guard():
-            self._state.stop()
+        self._shell.enter(self._state.stop)
         await self._shell.wait(self._state.finished)
 
-    async def _until(self, signal: Signal, ready: Callable[[], bool]) -> None:
+    async def _until(
+        self, signal: Signal, ready: Callable[[], bool], first: Callable[[], object] | None = None
+    ) -> None:
         try:
+            if first is not None:
+                self._shell.enter(first)
             await self._shell.until(signal, ready)
         except (Exception, GeneratorExit):
             raise
@@ -95,13 +122,15 @@ class AsyncBaseTurn(aio.Entered, Generic[T, E]):
         self._on_wake()
 
     async def _leave(self) -> None:
-        with self._shell.guard():
-            self._state.leave()
-        await self._shell.wait(self._state.finished)
+        if not self._state.finished.done:
+            self._shell.enter(self._state.leave)
+            await self._shell.wait(self._state.finished)
 
     def __repr__(self) -> str:
         state = self._state
-        status = state.status if state.finished.done else "running" if state.sent else "queued"
+        status = "running" if state.was_sent else "queued"
+        if state.finished.done:
+            status = "failed" if state.finished.error else state.finished.value.status
         return f"<{type(self).__name__} {self.id or ''} of thread {self.thread_id}: {status}>"
 
 
@@ -112,17 +141,13 @@ class AsyncTurn(AsyncBaseTurn[T, Notification]):
 
     async def steer(self, prompt: Prompt) -> None:
         """Add to the turn's input while it runs."""
-        items = encode_prompt(prompt, remote=self._state.connection.remote)
-        with self._shell.guard():
-            steering = self._shell.start(self._state.steer(items))
-        await self._shell.wait(steering)
+        items = encode_prompt(prompt, remote=self._state.thread.services.link.is_remote)
+        await self._shell.perform(lambda: self._state.steer(items))
 
     async def interrupt(self) -> None:
         """Stop the turn and its shell commands, and wait until they have stopped."""
         await super().interrupt()
-        with self._shell.guard():
-            leftovers = self._shell.start(terminals.kill_leftovers(self._state))
-        await self._shell.wait(leftovers)
+        await self._shell.perform(self._state.kill_leftovers)
 
 
 class AsyncExecTurn(AsyncBaseTurn[T, Event]):

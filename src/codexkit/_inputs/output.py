@@ -9,7 +9,7 @@ from typing import Any
 
 import orjson
 
-from .._core.framing import plain
+from .._core.wire.framing import plain
 from ..errors import ValidationError
 from .answer_values import AnswerReader
 from .schema_tree import Schema, SchemaTree

@@ -3,23 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import orjson
 
+from .._core.wire.tool_facts import KEPT_KEYWORDS, MAX_SCHEMA_BYTES
 from .schema_tree import Schema, branches_of
 
-# Past 5,000 bytes Codex drops the descriptions, and then the definitions. Its count of the bytes
-# differs a little from ours.
-_MAX_BYTES = 4_500
-_KEPT = {
-    *("type", "properties", "required", "additionalProperties", "items", "enum", "const"),
-    *("anyOf", "oneOf", "allOf", "$ref", "$defs", "description"),
-}
+if TYPE_CHECKING:
+    from codexkit_protocol import raw
+
+_MAX_BYTES = MAX_SCHEMA_BYTES * 9 // 10  # Codex counts after adding a little of its own.
 _NOT_WORTH_SAYING = {"title", "discriminator", "prefixItems"}
 
 
-def tool_spec(name: str, description: str, schema: Schema) -> dict[str, Any]:
+def tool_spec(name: str, description: str, schema: Schema) -> raw.FunctionDynamicToolSpec:
     sent = _described(schema)
     if len(orjson.dumps(sent)) > _MAX_BYTES:  # Codex leaves the tool's own description whole.
         description += f"\n\nThe JSON Schema of its arguments: {_json(schema)}"
@@ -30,7 +28,7 @@ def _described(schema: Any) -> Any:
     """The part of `schema` that Codex keeps, with the rest in each property's description."""
     if not isinstance(schema, dict):
         return schema
-    kept = {key: value for key, value in schema.items() if key in _KEPT}
+    kept = {key: value for key, value in schema.items() if key in KEPT_KEYWORDS}
     if "prefixItems" in schema:
         members = {_json(own): own for own in map(_described, schema["prefixItems"])}
         kept["items"] = {"anyOf": list(members.values())} if members else {}
@@ -56,7 +54,7 @@ def _notes(schema: Any, of: str) -> Iterator[str]:
     if not isinstance(schema, dict):
         return
     for key, value in schema.items():
-        if key not in _KEPT | _NOT_WORTH_SAYING:
+        if key not in KEPT_KEYWORDS | _NOT_WORTH_SAYING:
             yield f"{of}{key}: {_json(value)}"
     if "prefixItems" in schema:
         yield f"{of}a tuple of, in this order: {_json(schema['prefixItems'])}"

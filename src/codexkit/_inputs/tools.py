@@ -8,7 +8,7 @@ import inspect
 import re
 import typing
 from collections.abc import Callable, Iterable
-from typing import Any, NotRequired
+from typing import TYPE_CHECKING, Any, NotRequired
 
 import orjson
 import pydantic
@@ -16,24 +16,16 @@ from pydantic_core import to_json, to_jsonable_python
 
 from codexkit_protocol import is_secret
 
-from .._prompts import image_url
+from .._core.wire import tool_facts
 from ..errors import ValidationError
 from ..inputs import ImageInput, LocalImageInput, TextInput
+from .prompts import image_url
 from .python_types import first_problems
 from .tool_schema import tool_spec
 from .typed_dicts import adaptable, typed_dict
 
-# Codex drops a tool that has the name of one of its own, and does not say so.
-BUILT_IN_NAMES = frozenset(
-    (
-        *("exec", "wait", "exec_command", "shell_command", "write_stdin", "apply_patch"),
-        *("get_goal", "create_goal", "update_goal", "view_image", "tool_search"),
-        *("request_user_input", "request_user_input_async", "send_message_to_user_async"),
-        *("list_mcp_resources", "list_mcp_resource_templates", "read_mcp_resource"),
-        *("request_permissions", "update_plan", "get_context_remaining", "new_context"),
-    )
-)
-_BUILT_IN_NAMESPACES = r"mcp$|(mcp|clock|collaboration|multi_agent_v1|web|image_gen|skills)__"
+if TYPE_CHECKING:
+    from codexkit_protocol import raw
 
 
 class Tool:
@@ -45,8 +37,8 @@ class Tool:
         self.name = getattr(inner, "__name__", type(inner).__name__)
         if not callable(function) or not re.fullmatch(r"[A-Za-z0-9_-]{1,64}", self.name):
             raise ValidationError(f"a tool is a function with an ASCII name, not {self.name}")
-        self.identifier = re.sub(r"-|^\d", "_", self.name)  # its name in code mode
-        if self.identifier in BUILT_IN_NAMES or re.match(_BUILT_IN_NAMESPACES, self.identifier):
+        self.identifier = name = tool_facts.code_mode_name(self.name)
+        if name in tool_facts.BUILT_IN_NAMES or re.match(tool_facts.BUILT_IN_NAMESPACES, name):
             raise ValidationError(f"the tool {self.name} has a name that Codex uses; rename it")
         parameters = self._parameters()
         try:
@@ -86,7 +78,7 @@ class Tool:
         return self.function(**keywords)
 
     @staticmethod
-    def content(value: Any) -> list[dict[str, Any]]:
+    def content(value: Any) -> list[raw.DynamicToolCallOutputContentItem]:
         """What the function returned, as the content items of a reply."""
         inputs = LocalImageInput | ImageInput | TextInput
         is_mixed = isinstance(value, list | tuple) and any(isinstance(v, inputs) for v in value)
@@ -100,7 +92,7 @@ def _default_of(parameter: inspect.Parameter) -> dict[str, Any]:
     return {}
 
 
-def _content_item(part: Any) -> dict[str, Any]:
+def _content_item(part: Any) -> raw.DynamicToolCallOutputContentItem:
     if isinstance(part, LocalImageInput | ImageInput):
         return {"type": "inputImage", "imageUrl": image_url(part)}
     part = part.text if isinstance(part, TextInput) else part

@@ -6,23 +6,32 @@ import asyncio
 import contextlib
 import inspect
 import sys
-import threading
 import time
 import weakref
-from collections.abc import AsyncIterable, AsyncIterator, Awaitable, Callable, Generator, Iterable
+from collections.abc import AsyncIterable, Awaitable, Callable, Coroutine, Generator, Iterable
 from contextlib import AbstractContextManager
 from typing import Any, Self, TypeAlias, TypeVar
 
-from .._core.host import Cancellable, Launch, Process, ProcessSink, Socket, SocketSink
-from .._core.tasks import Future, Signal
+from .._core.runtime.host import (
+    Cancellable,
+    Launch,
+    Process,
+    ProcessSink,
+    Socket,
+    SocketSink,
+    UserCall,
+)
+from .._core.runtime.scheduler import run_logged
+from .._core.runtime.signals import Future, Signal
 from ..errors import CodexError
+from . import sources
 from .loop_io import LoopProcess, LoopSocket
 from .processes import ProcessTree, end_now
-from .shell import BaseShell, in_thread
+from .shell import BaseShell, attempt, forward, start_worker
 
 T = TypeVar("T")
 
-Source: TypeAlias = Iterable[T] | AsyncIterable[T]
+Items: TypeAlias = Iterable[T] | AsyncIterable[T]
 Returns: TypeAlias = T | Awaitable[T]  # what a callback may return
 
 _NO_LOCK = contextlib.nullcontext()
@@ -38,13 +47,30 @@ class Entered:
         return self.__aenter__().__await__()
 
 
-async def iterate(source: Source[T]) -> AsyncIterator[T]:
-    if isinstance(source, AsyncIterable):
-        async for item in source:
-            yield item
-    else:
-        for item in source:
-            yield item
+class _AsyncSource:
+    """One task does all the reading, so that the iterable's own `async with` blocks hold."""
+
+    def __init__(self, items: AsyncIterable[Any], start: Callable[..., asyncio.Task[None]]) -> None:
+        self._wanted: asyncio.Queue[Future[Any]] = asyncio.Queue()
+        self._is_closed = False
+        self._task = start(self._read(aiter(items)))
+
+    async def _read(self, items: Any) -> None:
+        while not self._is_closed:
+            future = await self._wanted.get()
+            try:
+                future.resolve(await anext(items, sources.END))
+            except (Exception, asyncio.CancelledError) as error:
+                future.reject(error)
+
+    def fetch(self) -> Future[Any]:
+        future: Future[Any] = Future()
+        self._wanted.put_nowait(future)
+        return future
+
+    def close(self) -> None:
+        self._is_closed = True
+        self._task.cancel()
 
 
 def check_callback(callback: object) -> None:
@@ -69,12 +95,25 @@ class Shell(BaseShell):
     def guard(self) -> AbstractContextManager[Any]:
         self._refuse_fork()
         loop = asyncio._get_running_loop()
-        if loop is not self._bound or loop is None:
+        if loop is None:
+            raise CodexError(
+                "an async client needs asyncio, and no asyncio event loop is running here. Under "
+                "trio or another library, use the sync client in a worker thread"
+            )
+        if loop is not self._bound:
             idle = not self._sockets and all(t.popen.returncode is not None for t in self._trees)
-            if loop is None or not (self._bound is None or (self._bound.is_closed() and idle)):
+            if not (self._bound is None or (self._bound.is_closed() and idle)):
                 raise CodexError("an async client works only in the event loop that first used it")
             self._bound = self._loop = loop
         return _NO_LOCK
+
+    def enter(self, action: Callable[[], T]) -> T:
+        self.guard()
+        return action()
+
+    def deliver(self, action: Callable[..., object], *arguments: Any) -> None:
+        with contextlib.suppress(RuntimeError):  # The loop has closed.
+            self._loop.call_soon_threadsafe(run_logged, action, *arguments)
 
     def defer(self, action: Callable[[], object]) -> None:
         if self._bound is not None and not self.forked:
@@ -103,13 +142,24 @@ class Shell(BaseShell):
 
     wait_for_reply = wait
 
+    async def perform(self, routine: Callable[[], Coroutine[Any, Any, T]]) -> T:
+        """Wait for one of the core's coroutines, which goes on even if this is cancelled."""
+        return await self.wait(self.enter(lambda: self.start(routine())))
+
+    def read(self, items: Items[Any]) -> sources.Source:
+        self.guard()
+        if isinstance(items, AsyncIterable):
+            return _AsyncSource(items, self._start_task)
+        return sources.of_iterable(self, items)
+
     def block_on(self, enter: Callable[[], object]) -> None:
         """Async code awaits the object instead."""
 
     async def finish(self, close: Callable[[], Future[None]]) -> None:
-        if self.forked:
+        loop = asyncio._get_running_loop()
+        if self.forked or (loop is None and self._bound is None):  # Nothing was ever started.
             return
-        if self._bound not in (None, asyncio.get_running_loop()):
+        if loop is not None and self._bound not in (None, loop):
             if self._loop.is_closed():
                 return self._abandon()
             there = asyncio.run_coroutine_threadsafe(self.finish(close), self._loop)
@@ -123,13 +173,13 @@ class Shell(BaseShell):
     now = staticmethod(time.monotonic)
 
     def later(self, delay: float, action: Callable[[], object]) -> Cancellable:
-        return self._loop.call_later(delay, action)
+        return self._loop.call_later(delay, run_logged, action)
 
     def spawn(self, launch: Launch, sink: ProcessSink) -> Process:
         if sys.platform == "win32":  # Its loop cannot watch ordinary pipes.
             from .thread_io import ThreadProcess
 
-            process = ThreadProcess(launch, sink, self._from_thread, _start_thread)
+            process = ThreadProcess(launch, sink, self.deliver, start_worker)
         else:
             process = LoopProcess(launch, sink, self._loop)
         self._trees.add(process)
@@ -140,35 +190,28 @@ class Shell(BaseShell):
         self._sockets.add(link)
         return link
 
-    def call(self, work: Callable[[], Any], is_async: bool, outcome: Future[Any]) -> Cancellable:
-        task = self._loop.create_task(self._call(work, is_async, outcome))
+    def call_user(self, call: UserCall, outcome: Future[Any]) -> Cancellable:
+        return self._start_task(self._call_user(call, outcome), call.context.copy())
+
+    def _start_task(
+        self, work: Coroutine[Any, Any, None], context: Any = None
+    ) -> asyncio.Task[None]:
+        task = self._loop.create_task(work, context=context)
         self._tasks.add(task)
         task.add_done_callback(self._tasks.discard)
         return task
 
-    async def _call(self, work: Callable[[], Any], is_async: bool, outcome: Future[Any]) -> None:
+    async def _call_user(self, call: UserCall, outcome: Future[Any]) -> None:
+        value, error = None, None
         try:
-            value = work() if is_async else await self._off_loop(work)
-            outcome.resolve(await value if inspect.isawaitable(value) else value)
-        except BaseException as error:
-            outcome.reject(error)
-            if isinstance(error, KeyboardInterrupt):
-                raise
-
-    async def _off_loop(self, work: Callable[[], Any]) -> Any:
-        # A thread of its own, since a callback may wait for a person and starve the executor.
-        done: Future[Any] = Future()
-
-        def report(value: Any, error: BaseException | None) -> None:
-            self._from_thread(*((done.resolve, value) if error is None else (done.reject, error)))
-
-        in_thread(work, report)
-        return await self.wait(done)
-
-    def _from_thread(self, action: Callable[..., object], *arguments: Any) -> None:
-        with contextlib.suppress(RuntimeError):  # The loop has closed.
-            self._loop.call_soon_threadsafe(action, *arguments)
-
-
-def _start_thread(work: Callable[[], None]) -> None:
-    threading.Thread(target=work, name="codexkit-io", daemon=True).start()
+            if call.is_async:
+                value = call.work()
+            else:
+                value, error = await self.wait(self.offload(lambda: attempt(call)))
+            value = await value if inspect.isawaitable(value) else value
+        except BaseException as caught:
+            error = caught
+        if not outcome.done:
+            forward(self.offload(lambda: call.context.run(call.conclude, value, error)), outcome)
+        if isinstance(error, KeyboardInterrupt):
+            raise error

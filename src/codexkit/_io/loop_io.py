@@ -10,7 +10,7 @@ from collections import deque
 from collections.abc import Callable
 from typing import IO, Any
 
-from .._core.host import Launch, ProcessSink, SocketSink
+from .._core.runtime.host import Launch, ProcessSink, SocketSink
 from .processes import READ_SIZE, ProcessTree
 
 

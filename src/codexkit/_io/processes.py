@@ -11,8 +11,8 @@ import sys
 import time
 from collections.abc import Callable, Iterable
 
-from .._binary import INSTALL_HINT
-from .._core.host import Launch
+from .._core.runtime.host import Launch
+from .._system.binary import INSTALL_HINT
 from ..errors import SpawnError, ValidationError
 
 READ_SIZE = 1 << 16
@@ -23,13 +23,13 @@ _running: set[ProcessTree] = set()
 class ProcessTree:
     """A child in a session of its own, so that a Ctrl-C at the terminal reaches only us."""
 
-    def __init__(self, launch: Launch) -> None:
+    def __init__(self, launch: Launch, at_exit: Callable[[], object] = lambda: None) -> None:
         # Codex gives each shell command a new session too. A mark in the environment is what
         # still finds them once their parent has died.
         self._mark = f"CODEXKIT_CHILD_{os.urandom(6).hex().upper()}"
-        self.at_exit: Callable[[], object] = lambda: None
+        self.at_exit = at_exit
         self._grouped = not launch.terminal and sys.platform != "win32"
-        self.stop_signal = "SIGINT" if "exec" in launch.argv else "SIGTERM"
+        self.stop_signal = launch.stop_signal
         pipe = None if launch.terminal else subprocess.PIPE
         try:
             self.popen = subprocess.Popen(

@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
-import contextvars
 import os
 import threading
 from abc import abstractmethod
 from collections.abc import Callable
 from contextlib import AbstractContextManager
-from typing import Any
+from typing import Any, TypeVar
 
-from .._core.host import Host
+from .._core.runtime.host import Host, UserCall
+from .._core.runtime.signals import Future
 from ..errors import CodexError
+
+T = TypeVar("T")
 
 
 class BaseShell(Host):
@@ -32,23 +34,54 @@ class BaseShell(Host):
 
     @abstractmethod
     def guard(self) -> AbstractContextManager[Any]:
-        """Every call into the core is made inside this."""
+        """Lets the caller into the core. Ctrl-C can cut that short; `enter` is safe from it."""
+
+    @abstractmethod
+    def enter(self, action: Callable[[], T]) -> T:
+        """Call into the core, in the caller's context. `action` runs whole or not at all."""
 
     @abstractmethod
     def defer(self, action: Callable[[], object]) -> None:
         """Call into the core soon. Safe from any thread, and from a finalizer."""
 
+    @abstractmethod
+    def deliver(self, action: Callable[..., object], *arguments: Any) -> None:
+        """Call into the core from one of the shell's own workers."""
 
-def in_thread(work: Callable[[], Any], report: Callable[[Any, BaseException | None], None]) -> None:
-    """Run a blocking callback. A daemon, so that one that never returns cannot block the exit."""
+    def offload(self, work: Callable[[], T]) -> Future[T]:
+        # A worker of its own, since a callback may wait for a person and would starve a pool.
+        future: Future[T] = Future()
 
-    def run() -> None:
+        def run() -> None:
+            try:
+                value = work()
+            except BaseException as error:
+                self.deliver(future.reject, error)
+            else:
+                self.deliver(future.resolve, value)
+
         try:
-            value = work()
-        except BaseException as error:
-            report(None, error)
-        else:
-            report(value, None)
+            start_worker(run, "codexkit-worker")
+        except RuntimeError as error:  # The system has no thread to spare.
+            future.reject(error)
+        return future
 
-    context = contextvars.copy_context()
-    threading.Thread(target=context.run, args=[run], name="codexkit-callback", daemon=True).start()
+
+def start_worker(work: Callable[[], object], name: str = "codexkit-io") -> threading.Thread:
+    """A daemon, so that one that never returns cannot block the exit."""
+    worker = threading.Thread(target=work, name=name, daemon=True)
+    worker.start()
+    return worker
+
+
+def attempt(call: UserCall) -> tuple[Any, BaseException | None]:
+    try:
+        return call.context.run(call.work), None
+    except BaseException as error:
+        return None, error
+
+
+def forward(source: Future[T], target: Future[T]) -> None:
+    source.then(
+        lambda: target.reject(source.error) if source.error else target.resolve(source.value)
+    )

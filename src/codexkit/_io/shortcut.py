@@ -4,7 +4,7 @@ Invariants:
 - One party reads the pipe at a time: the reader thread, or while that stands aside, a caller.
 - A caller reads only while its request is all that the connection awaits. So a Ctrl-C in the
   middle of that read can lose nothing that anybody else is waiting for.
-- The reader thread comes back at once for any other wait, and by itself within two `_PAUSE`s.
+- The reader thread comes back at once for any other work, and by itself within two `_PAUSE`s.
 """
 
 from __future__ import annotations
@@ -16,7 +16,7 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager
 from typing import Any
 
-from .._core.tasks import Future
+from .._core.runtime.signals import Future
 from .processes import READ_SIZE
 
 _PAUSE = 0.005
@@ -51,6 +51,11 @@ class Shortcut:
 
     def take(self, reply: Future[Any]) -> None:
         """Try to read until `reply` is done. The caller waits in the usual way if it is not."""
+        self._read_until(reply)
+        if not reply.done:
+            self.recall()
+
+    def _read_until(self, reply: Future[Any]) -> None:
         while (offer := self._offer) and not reply.done and self._awaited() == 1:
             self._used = True
             try:

@@ -12,12 +12,27 @@ from collections import deque
 from collections.abc import Callable
 from typing import IO, Any
 
-from .._core.host import Launch, ProcessSink, SocketSink
+from .._core.runtime.host import Launch, ProcessSink, SocketSink
 from .processes import READ_SIZE, ProcessTree
 from .shortcut import Shortcut
 
 Deliver = Callable[..., None]  # calls a sink's method with its arguments, inside the guard
-Start = Callable[[Callable[[], None]], None]  # runs a function on a new thread
+Start = Callable[[Callable[[], None]], object]  # runs a function on a new worker
+
+
+def _read(descriptor: int) -> bytes:
+    """Under gevent a pipe does not block, and the wait for it lets the other greenlets run."""
+    while True:
+        try:
+            return os.read(descriptor, READ_SIZE)
+        except BlockingIOError:
+            _wait_for(descriptor, select.POLLIN)
+
+
+def _wait_for(descriptor: int, event: int) -> None:
+    poll = select.poll()
+    poll.register(descriptor, event)
+    poll.poll()
 
 
 def _let_consumers_run(data: bytes) -> None:
@@ -88,8 +103,9 @@ class ThreadProcess(ProcessTree):
         deliver: Deliver,
         start: Start,
         shortcut: Shortcut | None = None,
+        at_exit: Callable[[], object] = lambda: None,
     ) -> None:
-        super().__init__(launch)
+        super().__init__(launch, at_exit)
         self._deliver = deliver
         self._writer = self.popen.stdin and _pipe_writer(self.popen.stdin, start)
         start(lambda: self._read(self.popen.stdout, sink.on_stdout, shortcut))
@@ -102,7 +118,7 @@ class ThreadProcess(ProcessTree):
         if pipe is not None:
             with pipe:
                 descriptor, deliver = pipe.fileno(), self._deliver
-                while data := os.read(descriptor, READ_SIZE):
+                while data := _read(descriptor):
                     deliver(consume, data)
                     _let_consumers_run(data)
                     if shortcut is not None:
@@ -133,9 +149,7 @@ def _pipe_writer(pipe: IO[bytes], start: Start) -> Writer:
     os.set_blocking(descriptor, False)
 
     def block(data: Any) -> int:
-        poll = select.poll()
-        poll.register(descriptor, select.POLLOUT)
-        poll.poll()
+        _wait_for(descriptor, select.POLLOUT)
         return write(data)
 
     return Writer(write, block, pipe.close, start)

@@ -1,26 +1,44 @@
-"""The shell for blocking code: threads read, and one lock lets them into the core in turn."""
+"""The shell for blocking code: workers read, and one lock lets them into the core in turn.
+
+Invariant: a signal's exception, such as Ctrl-C, never lands in a turn's code. Python raises those
+only in the main thread, which therefore hands its calls to a worker, and waits with no lock.
+"""
 
 from __future__ import annotations
 
 import _thread
+import contextvars
 import inspect
 import sys
 import threading
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections import deque
+from collections.abc import Callable, Coroutine, Iterable
 from contextlib import AbstractContextManager
-from typing import Any, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
-from .._core.host import Cancellable, Launch, Process, ProcessSink, Socket, SocketSink
-from .._core.tasks import Future, Signal
+from .._core.runtime.host import (
+    Cancellable,
+    Launch,
+    Process,
+    ProcessSink,
+    Socket,
+    SocketSink,
+    UserCall,
+)
+from .._core.runtime.scheduler import run_logged
+from .._core.runtime.signals import Future, Signal
 from ..errors import SpawnError, ValidationError
-from .shell import BaseShell, in_thread
+from .shell import BaseShell, attempt, forward, start_worker
 from .shortcut import Shortcut
 from .thread_io import ThreadProcess, ThreadSocket
 
+if TYPE_CHECKING:
+    from .sources import Source
+
 T = TypeVar("T")
 
-Source: TypeAlias = Iterable[T]
+Items: TypeAlias = Iterable[T]
 Returns: TypeAlias = T  # what a callback may return
 
 # On Windows, Ctrl-C does not interrupt the wait for a lock.
@@ -29,10 +47,6 @@ _SLICE = 0.2 if sys.platform == "win32" else -1
 
 class Entered:
     """The base of what async code may `await` in place of `async with`. Nothing to do here."""
-
-
-def iterate(source: Source[T]) -> Iterator[T]:
-    return iter(source)
 
 
 def check_callback(callback: object) -> None:
@@ -50,20 +64,21 @@ class _Timer:
         self.pending.pop(self, None)
 
 
-class _Abandon:
+class _RunsOn:
     def cancel(self) -> None:
-        """A thread cannot be stopped. It runs on, and what it returns is dropped."""
+        """A worker cannot be stopped. It runs on, and what it returns is dropped."""
 
 
 class Shell(BaseShell):
     def __init__(self) -> None:
         super().__init__()
         # Reentrant, because a log handler or a finalizer may call the SDK from inside the core.
-        self._lock = threading.RLock()
-        self._threads: set[threading.Thread] = set()
+        self._lock: Any = threading.RLock()
+        self._handed_over: deque[Callable[[], object]] = deque()
+        self._workers: set[threading.Thread] = set()
         # Nearly every timer is cancelled, so setting one must be cheap; firing need not be.
         self._timers: dict[_Timer, float] = {}
-        self._alarm: float | None = None  # when the timer thread wakes, if there is one
+        self._alarm: float | None = None  # when the timers' worker wakes, if there is one
         self._alarm_changed = threading.Condition(self._lock)
         self._shortcut: Shortcut | None = None
         self._exiting = threading.Event()
@@ -74,22 +89,68 @@ class Shell(BaseShell):
 
     def guard(self) -> AbstractContextManager[Any]:
         self._refuse_fork()
-        return self._lock
+        lock: AbstractContextManager[Any] = self._lock
+        return lock
+
+    def enter(self, action: Callable[[], T]) -> T:
+        self._refuse_fork()
+        if threading.get_ident() == threading.main_thread().ident and not self._lock._is_owned():
+            done: Future[T] = Future()
+            context = contextvars.copy_context()
+            if self._hand_over(lambda: self._settle(done, lambda: context.run(action))):
+                return self.wait(done)
+        with self._lock:
+            self._recall_reader()
+            return action()
+
+    def _settle(self, done: Future[T], action: Callable[[], T]) -> None:
+        try:
+            self._recall_reader()
+            done.resolve(action())
+        except BaseException as error:
+            done.reject(error)
+
+    def _recall_reader(self) -> None:
+        if self._shortcut is not None:
+            self._shortcut.recall()
 
     def defer(self, action: Callable[[], object]) -> None:
         if not self.forked:
-            _thread.start_new_thread(self._deliver, (action,))  # This takes none of our locks.
+            self._hand_over(action)
+
+    def _hand_over(self, action: Callable[[], object]) -> bool:
+        """Takes none of our locks, and keeps the order of calls."""
+        self._handed_over.append(action)
+        try:
+            _thread.start_new_thread(self._start_taking_over, ())  # one instruction
+        except RuntimeError:  # The interpreter is exiting, or has no thread to spare.
+            self._handed_over.remove(action)
+            return False
+        return True
+
+    def _start_taking_over(self) -> None:
+        try:  # `threading` would keep a record of this bare thread for ever, if it logged.
+            start_worker(self._take_over)
+        except RuntimeError:
+            self._take_over()
+
+    def _take_over(self) -> None:
+        with self._lock:
+            while self._handed_over:
+                run_logged(self._handed_over.popleft())
+
+    def deliver(self, action: Callable[..., object], *arguments: Any) -> None:
+        with self._lock:
+            run_logged(action, *arguments)
 
     def until(self, signal: Signal, ready: Callable[[], bool]) -> None:
-        while True:
-            with self.guard():
-                if ready():
-                    return
-                gate = threading.Lock()
-                gate.acquire()
-                signal.waiters.append(gate.release)
-                if self._shortcut is not None:
-                    self._shortcut.recall()
+        self._refuse_fork()
+        while not ready():
+            gate = threading.Lock()
+            gate.acquire()
+            signal.waiters.append(gate.release)
+            if ready():  # It changed before the waiter was in place.
+                return
             while not gate.acquire(True, _SLICE):
                 pass
 
@@ -103,22 +164,28 @@ class Shell(BaseShell):
             self._shortcut.take(reply)
         return self.wait(reply)
 
+    def perform(self, routine: Callable[[], Coroutine[Any, Any, T]]) -> T:
+        """Wait for one of the core's coroutines, which goes on even if the caller leaves."""
+        return self.wait(self.enter(lambda: self.start(routine())))
+
     def block_on(self, enter: Callable[[], object]) -> None:
         """Do in a constructor what async code does when it awaits the object."""
         enter()
 
+    def read(self, items: Items[Any]) -> Source:
+        from .sources import of_iterable
+
+        return of_iterable(self, items)
+
     def finish(self, close: Callable[[], Future[None]]) -> None:
         if self.forked:
             return
-        with self._lock:
-            closing = close()
-        self.wait(closing)
-        with self._lock:
-            self._alarm_changed.notify()
+        self.wait(self.enter(close))
+        self.enter(self._alarm_changed.notify)
         deadline = time.monotonic() + 1
-        for thread in list(self._threads):
-            if thread is not threading.current_thread():
-                thread.join(max(0, deadline - time.monotonic()))
+        for worker in list(self._workers):
+            if worker is not threading.current_thread():
+                worker.join(max(0, deadline - time.monotonic()))
 
     now = staticmethod(time.monotonic)
 
@@ -126,50 +193,38 @@ class Shell(BaseShell):
         timer = _Timer(self._timers, action)
         when = self._timers[timer] = time.monotonic() + delay
         if self._alarm is None:
-            self._alarm = when
             self._start(self._run_timers)
+            self._alarm = when
         elif when < self._alarm:
             self._alarm_changed.notify()
         return timer
 
     def _run_timers(self) -> None:
         with self._lock:
-            try:
-                while self._timers:
-                    now = time.monotonic()
-                    self._alarm = min(now + 1, *self._timers.values())  # Idle, it ends in 1 s.
-                    self._alarm_changed.wait(self._alarm - now)
-                    now = time.monotonic()
-                    for timer in [own for own, when in self._timers.items() if when <= now]:
-                        if self._timers.pop(timer, None) is not None:
-                            timer.action()
-            finally:
-                self._alarm = None
+            while self._timers:
+                now = time.monotonic()
+                self._alarm = min(now + 1, *self._timers.values())  # Idle, it ends in 1 s.
+                self._alarm_changed.wait(self._alarm - now)
+                now = time.monotonic()
+                for timer in [own for own, when in self._timers.items() if when <= now]:
+                    if self._timers.pop(timer, None) is not None:
+                        run_logged(timer.action)
+            self._alarm = None
 
     def spawn(self, launch: Launch, sink: ProcessSink) -> Process:
-        # Our threads still run while the exit ends a child, and would start the next queued turn.
+        # Our workers still run while the exit ends a child, and would start the next queued turn.
         if self._exiting.is_set():
             raise SpawnError("the interpreter is exiting")
-        process = ThreadProcess(launch, sink, self._deliver, self._start, self._shortcut)
-        process.at_exit = self._exiting.set
-        return process
+        return ThreadProcess(
+            launch, sink, self.deliver, self._start, self._shortcut, at_exit=self._exiting.set
+        )
 
     def dial(self, address: tuple[str, int] | str, timeout: float, sink: SocketSink) -> Socket:
-        return ThreadSocket(address, timeout, sink, self._deliver, self._start)
+        return ThreadSocket(address, timeout, sink, self.deliver, self._start)
 
-    def call(self, work: Callable[[], Any], is_async: bool, outcome: Future[Any]) -> Cancellable:
-        def report(value: Any, error: BaseException | None) -> None:
-            with self._lock:
-                outcome.resolve(value) if error is None else outcome.reject(error)
-
-        in_thread(work, report)
-        return _Abandon()
-
-    def _deliver(self, action: Callable[..., object], *arguments: Any) -> None:
-        with self._lock:
-            action(*arguments)
+    def call_user(self, call: UserCall, outcome: Future[Any]) -> Cancellable:
+        forward(self.offload(lambda: call.context.run(call.conclude, *attempt(call))), outcome)
+        return _RunsOn()
 
     def _start(self, work: Callable[[], None]) -> None:
-        thread = threading.Thread(target=work, name="codexkit-io", daemon=True)
-        thread.start()
-        self._threads = {own for own in self._threads if own.is_alive()} | {thread}
+        self._workers = {own for own in self._workers if own.is_alive()} | {start_worker(work)}

@@ -6,9 +6,9 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, TypedDict
 
-from .._core.answers import Handlers
+from .._core.server.handlers import Handlers
+from .._inputs.options import ApprovalMode, with_approval_mode
 from .._io import threaded
-from .._options import ApprovalMode, with_approval_mode
 from ..errors import ValidationError
 
 if TYPE_CHECKING:
@@ -54,9 +54,10 @@ def split_callbacks(given: Any, *, tools: bool = True) -> tuple[Handlers, dict[s
     mode = rest.pop("approval_mode", None)
     rest = with_approval_mode(rest, mode)
     if callbacks["on_approval"] and mode is None:
-        rest.setdefault("approvals_reviewer", "user")
+        ask_the_user: options.RunOptions = {"approvals_reviewer": "user"}
+        rest = {**ask_the_user, **rest}
     if not functions:
         return Handlers(**callbacks), rest
     from .._inputs.tools import tools_by_name
 
-    return Handlers(tools_by_name(functions), **callbacks), rest
+    return Handlers({**tools_by_name(functions)}, **callbacks), rest

@@ -3,15 +3,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Coroutine
-from typing import Any, TypeVar
+from collections.abc import Callable, Sequence
+from typing import Self, TypeVar, Unpack
 
 from codexkit_protocol import cli
 
-from .. import _updates
-from .._core import command as commands, decoding, failures
-from .._core.host import Launch
-from .._options import seconds
+from .._core.process import command as commands
+from .._core.runtime.host import Launch
+from .._core.wire import decoding, failures, prose
+from .._inputs.options import seconds
+from .._io import threaded
+from .._system import updates
+from .._system.launcher import LaunchOptions
 from ..cli_results import (
     CatalogModel,
     CommandResult,
@@ -32,8 +35,22 @@ T = TypeVar("T")
 _TIMEOUT = 120  # for the methods that only fetch data
 
 
-class CodexCli(Children):
+class CodexCli(threaded.Entered):
     """Runs the flag builders of `codexkit_protocol.cli`, and reads the data that some print."""
+
+    def __init__(self, **options: Unpack[LaunchOptions]) -> None:
+        self._children = Children(options)
+        self._shell, self._launcher = self._children.shell, self._children.launcher
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exc_info: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """Stop whatever is still running."""
+        self._children.close()
 
     def run(
         self,
@@ -50,11 +67,11 @@ class CodexCli(Children):
         except UnicodeEncodeError:
             raise ValidationError("input holds a lone surrogate, which is not text") from None
         launch = self._launch(command)
-        if "login" in command.words and stdin.strip():
-            launch.secrets = [*launch.secrets, stdin.decode(errors="replace").strip()]
+        if command.words[:1] == cli.Login.words and (secret := stdin.strip()):
+            launch = launch._replace(secrets=[*launch.secrets, secret.decode(errors="replace")])
         result = self._capture(launch, stdin, seconds(timeout))
         if check and result.returncode:
-            raise self._explain(commands.process_error, command.words, result)
+            raise self._failure(command.words, result)
         return result
 
     def interactive(self, command: cli.Command | None = None) -> int:
@@ -62,10 +79,10 @@ class CodexCli(Children):
         `cli.Login`, and return the exit status."""
         command = command or cli.Codex()
         launch = self._launch(command)
-        if missing := self._explain(commands.missing_command, command.words):
-            raise ProcessError(missing, 2)
-        launch.terminal = True
-        return (self._capture(launch, b"", None)).returncode
+        missing = commands.missing_command
+        if text := self._shell.perform(lambda: missing(self._shell, self._launcher, command.words)):
+            raise ProcessError(text, 2)
+        return (self._capture(launch._replace(terminal=True), b"", None)).returncode
 
     def _launch(self, command: cli.Command) -> Launch:
         if not isinstance(command, cli.Command):
@@ -73,30 +90,30 @@ class CodexCli(Children):
         return self._launcher.command(command)
 
     def _capture(self, launch: Launch, stdin: bytes, timeout: float | None) -> CommandResult:
-        with self._shell.guard():
-            self._check_open()
-            run = commands.CommandRun(self._shell, launch, stdin, timeout)
-            self._track(run)
+        def start() -> commands.CommandRun:
+            return commands.CommandRun(self._shell, launch, stdin, timeout)
+
+        run = self._shell.enter(lambda: self._children.track(start))
         try:
             return self._shell.wait(run.finished)
         finally:
             if not run.finished.done:  # Cancelled, or Ctrl-C.
-                with self._shell.guard():
-                    run.stop()
+                self._shell.enter(run.stop)
                 self._shell.until(run.finished, run.finished.is_done)
 
-    def _explain(self, routine: Callable[..., Coroutine[Any, Any, T]], *arguments: Any) -> T:
-        with self._shell.guard():
-            answer = self._shell.start(routine(self._shell, self._launcher, *arguments))
-        return self._shell.wait(answer)
+    def _failure(self, words: Sequence[str], result: CommandResult) -> ProcessError:
+        shell, launcher = self._shell, self._launcher
+        return shell.perform(lambda: commands.process_error(shell, launcher, words, result))
 
-    def _data(self, words: str, parse: Callable[[CommandResult], T], **fields: Any) -> T:
-        result = self.run(_builder(words, **fields), timeout=_TIMEOUT)
-        return decoding.reply(parse, f"`codex {words}`", result)
+    def _data(self, command: cli.Command, parse: Callable[[CommandResult], T]) -> T:
+        result = self.run(command, timeout=_TIMEOUT)
+        return decoding.reply(parse, f"`codex {' '.join(command.words)}`", result)
 
     def version(self) -> str:
         """The installed release, such as "0.150.0"."""
-        if version := self._explain(commands.installed_version):
+        if version := self._shell.perform(
+            lambda: commands.installed_version(self._shell, self._launcher)
+        ):
             return version
         raise ProtocolError("`codex --version` printed no version")
 
@@ -109,19 +126,21 @@ class CodexCli(Children):
 
     def doctor(self, *, timeout: float | None = _TIMEOUT) -> DoctorReport:
         """Codex's health checks, some of which use the network. A failed check is no error."""
-        result = self.run(_builder("doctor", json=True), timeout=timeout, check=False)
+        result = self.run(cli.Doctor(json=True), timeout=timeout, check=False)
         if result.returncode and not result.stdout.lstrip().startswith("{"):
-            raise self._explain(commands.process_error, ["doctor"], result)
+            raise self._failure(cli.Doctor.words, result)
         return decoding.reply(DoctorReport.parse, "`codex doctor`", result.json())
 
     def features(self) -> list[Feature]:
-        return self._data("features list", lambda r: [*map(Feature.parse, r.stdout.splitlines())])
+        return self._data(
+            cli.FeaturesList(), lambda r: [*map(Feature.parse, r.stdout.splitlines())]
+        )
 
     def mcp_servers(self) -> list[McpServer]:
-        return self._data("mcp list", lambda r: [*map(McpServer.parse, r.json())], json=True)
+        return self._data(cli.McpList(json=True), lambda r: [*map(McpServer.parse, r.json())])
 
     def mcp_server(self, name: str) -> McpServer:
-        return self._data("mcp get", lambda r: McpServer.parse(r.json()), name=name, json=True)
+        return self._data(cli.McpGet(name=name, json=True), lambda r: McpServer.parse(r.json()))
 
     def plugins(self, *, available: bool = False) -> list[Plugin]:
         """The installed plugins; with `available`, also those that could be."""
@@ -130,13 +149,13 @@ class CodexCli(Children):
             groups = result.json()
             return [*map(Plugin.parse, groups["installed"] + groups.get("available", []))]
 
-        return self._data("plugin list", parse, json=True, available=available)
+        return self._data(cli.PluginList(json=True, available=available), parse)
 
     def marketplaces(self) -> list[Marketplace]:
         def parse(result: CommandResult) -> list[Marketplace]:
             return [*map(Marketplace.parse, result.json()["marketplaces"])]
 
-        return self._data("plugin marketplace list", parse, json=True)
+        return self._data(cli.PluginMarketplaceList(json=True), parse)
 
     def models(self, *, bundled: bool = False) -> list[CatalogModel]:
         """The model catalogue; with `bundled`, the one in the binary, with no refresh."""
@@ -144,18 +163,18 @@ class CodexCli(Children):
         def parse(result: CommandResult) -> list[CatalogModel]:
             return [*map(CatalogModel.parse, result.json()["models"])]
 
-        return self._data("debug models", parse, bundled=bundled)
+        return self._data(cli.DebugModels(bundled=bundled), parse)
 
     def login_status(self) -> LoginStatus:
         result = self.run(cli.LoginStatus(), timeout=_TIMEOUT, check=False)
         text = result.stdout + result.stderr
-        if result.returncode and "Not logged in" not in text:
-            raise self._explain(commands.process_error, cli.LoginStatus.words, result)
+        if result.returncode and prose.NOT_LOGGED_IN not in text:
+            raise self._failure(cli.LoginStatus.words, result)
         if result.returncode:
             return LoginStatus(False, None)
-        return LoginStatus(
-            True, "api_key" if "API key" in text else "chatgpt" if "ChatGPT" in text else "other"
-        )
+        if prose.LOGGED_IN_WITH_KEY in text:
+            return LoginStatus(True, "api_key")
+        return LoginStatus(True, "chatgpt" if prose.LOGGED_IN_WITH_CHATGPT in text else "other")
 
     def login_api_key(self, api_key: str) -> None:
         """Save this key as the user's login. It goes on stdin."""
@@ -163,7 +182,7 @@ class CodexCli(Children):
 
     def login_access_token(self, token: str) -> None:
         """Save this token as the user's login. It goes on stdin."""
-        self.run(_builder("login", with_access_token=True), input=token, timeout=_TIMEOUT)
+        self.run(cli.Login(with_access_token=True), input=token, timeout=_TIMEOUT)
 
     def logout(self) -> None:
         self.run(cli.Logout(), timeout=_TIMEOUT)
@@ -171,7 +190,7 @@ class CodexCli(Children):
     def metadata(self) -> Metadata:
         """The installed version, the model that a new thread gets, and the catalogue."""
         models = self.models()
-        settings = self._ask_app_server("config/read", {"cwd": self._launcher.cwd})
+        settings = self._children.call("config/read", {"cwd": self._launcher.cwd})
         listed = [model for model in models if model.is_listed]
         first = min(listed, key=lambda model: model.raw.get("priority", 0), default=None)
         default = settings["config"].get("model") or (first.slug if first else None)
@@ -180,21 +199,10 @@ class CodexCli(Children):
     def update_status(self, *, timeout: float | None = _TIMEOUT) -> UpdateStatus:
         """Ask the package manager that installed codex for the newest release."""
         launcher = self._launcher
-        manager = _updates.manager_of(launcher.executable())
-        argv = _updates.query(manager, launcher.env.get("PATH"))
-        launch = Launch(argv, launcher.env, launcher.cwd, launcher.secrets)
-        answer = self._capture(launch, b"", seconds(timeout))
+        query = updates.query(launcher.executable(), launcher.env.get("PATH"))
+        launch = Launch(query.argv, launcher.env, launcher.cwd, launcher.secrets)
+        answer = self._capture(launch, query.stdin, seconds(timeout))
         if answer.returncode:
             text = f"cannot ask for the newest release: {failures.stderr_cause(answer.stderr)}"
             raise ProcessError(text, answer.returncode, answer.stdout, answer.stderr)
-        return _updates.status(self.version(), answer.stdout, manager)
-
-
-def _builder(words: str, **fields: Any) -> cli.Command:
-    """By name, so that a release without this command breaks only the method that needs it."""
-    name = words.title().replace(" ", "")
-    try:
-        builder: cli.Command = getattr(cli, name)(**fields)
-    except (AttributeError, TypeError) as error:
-        raise ValidationError(f"the generated package has no such cli.{name}: {error}") from None
-    return builder
+        return updates.status(self.version(), answer.stdout, query.manager)

@@ -3,34 +3,56 @@
 
 from __future__ import annotations
 
-from collections.abc import Generator, Mapping, MutableMapping
+import functools
+from collections.abc import (
+    Generator,
+    Iterator,
+    Callable,
+    Collection,
+    Mapping,
+    MutableMapping,
+)
 from typing import TYPE_CHECKING, Any, Self, TypeVar, Unpack, overload
 
+from codexkit_protocol import types
 from codexkit_protocol.option_names import WIRE_NAMES
 
-from .._core import opening
-from .._core.answers import Handlers
-from .._core.framing import MAX_MESSAGE_SIZE
-from .._core.local import LocalConnection
-from .._core.server_turn import ServerTurn
-from .._core.thread import ThreadState
-from .._core.turn import TurnState
-from .._core.watched_turn import WatchedTurn
+from .._core.server import opening
+from .._core.server.handlers import Handlers
+from .._core.server.opening import Opening
+from .._core.server.server import Server
+from .._core.server.thread import ServerThread
+from .._core.server.turn import ServerTurn
+from .._core.server.watched_turn import WatchedTurn
+from .._core.wire import decoding, framing
+from .._core.wire.framing import MAX_MESSAGE_SIZE
+from .._inputs.options import FOREVER, count, encode_options, finite_seconds, seconds
 from .._io import threaded
-from .._launcher import Launcher, LaunchOptions, sets_sandbox
-from .._options import count, encode_options, seconds
-from .._sessions import Sessions
+from .._system import servers
+from .._system.launcher import Launcher, LaunchOptions
 from ..errors import ValidationError
 from ..inputs import Prompt
 from ..results import Outcome, TurnResult
-from . import batch
+from . import history, login
 from .callbacks import split_callbacks
-from .history import History
-from .thread import Thread
+from .link import Link
+from .login import Login
+from .notifications import Notifications
+from .sessions import Sessions
+from .thread import Thread, prepared, prompt_request
 from .turn import Turn
 
 if TYPE_CHECKING:
     import ssl
+
+    from codexkit_protocol import raw
+    from codexkit_protocol.rpc import Rpc
+    from codexkit_protocol.options import (
+        ModelListOptions,
+        ThreadListOptions,
+        ThreadSearchOptions,
+        ThreadTurnsOptions,
+    )
 
     from .callbacks import ForkOptions, ResumeOptions, RunOptions, StartOptions
 
@@ -40,14 +62,12 @@ REQUEST_TIMEOUT = 120.0
 MAX_SESSIONS = 1000
 
 
-class Codex(History):
+class Codex(threaded.Entered):
     """A `codex app-server` child, or with `connect` a server that is already running.
 
     `request_timeout` bounds the wait for each reply, not for a turn. `validate` checks both
     directions against the schema. `sessions` and `max_sessions` are for `session()`.
     """
-
-    _launcher: Launcher | None = None  # if the server is ours
 
     def __init__(
         self,
@@ -59,17 +79,12 @@ class Codex(History):
         max_sessions: int = MAX_SESSIONS,
         **options: Unpack[LaunchOptions],
     ) -> None:
-        self._launcher = launcher = Launcher(options)
-        shell = threaded.Shell()
-        limits = (
-            seconds(request_timeout, "request_timeout"),
-            count(max_message_size, "max_message_size"),
+        shell, limits = (
+            threaded.Shell(),
+            servers.Limits(request_timeout, max_message_size, validate),
         )
-        connection = LocalConnection(
-            shell, launcher.app_server(), launcher.api_key, *limits, validate
-        )
-        self._sessions = Sessions(shell, sessions, count(max_sessions, "max_sessions"))
-        self._attach(shell, connection)
+        self._sessions = Sessions(shell, sessions, max_sessions)
+        self._connect(shell, servers.local(shell, Launcher(options), limits))
 
     @classmethod
     def connect(
@@ -93,88 +108,114 @@ class Codex(History):
         A dropped connection is tried again for `reconnect_timeout` seconds, and its turns go on.
         An idle one is pinged every `keepalive` seconds. Paths name the server's files.
         """
-        from .._core.remote import RemoteConnection
-        from .._core.websocket import Endpoint
+        from .._core.transport.endpoint import Endpoint
 
-        times = (
-            seconds(connect_timeout, "connect_timeout") or 1e6,
-            seconds(keepalive, "keepalive") or None,
+        connect_limit = seconds(connect_timeout, "connect_timeout") or FOREVER
+        ping_interval = seconds(keepalive, "keepalive") or None
+        reconnect_limit = finite_seconds(reconnect_timeout, "reconnect_timeout")
+        endpoint = Endpoint(url, token, ssl, allow_insecure_token, connect_limit, ping_interval)
+        shell, limits = (
+            threaded.Shell(),
+            servers.Limits(request_timeout, max_message_size, validate),
         )
-        endpoint = Endpoint(url, token, ssl, allow_insecure_token, *times)
-        client, shell = cls.__new__(cls), threaded.Shell()
-        limits = (
-            seconds(request_timeout, "request_timeout"),
-            count(max_message_size, "max_message_size"),
-        )
-        connection = RemoteConnection(shell, endpoint, reconnect_timeout, *limits, validate)
-        client._sessions = Sessions(shell, sessions, count(max_sessions, "max_sessions"))
-        client._attach(shell, connection)
+        client = cls.__new__(cls)
+        client._sessions = Sessions(shell, sessions, max_sessions)
+        client._connect(shell, servers.remote(shell, endpoint, reconnect_limit, limits))
         return client
+
+    def _connect(self, shell: threaded.Shell, server: Server) -> None:
+        self._shell, self._server, self._link = shell, server, Link(shell, server)
+        shell.block_on(self._link.open)
+
+    def __enter__(self) -> Self:
+        self._link.open()
+        return self
+
+    def __exit__(self, *exc_info: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """Stop this client's turns and end the connection. Quiet, and safe to repeat."""
+        self._link.close()
+
+    def __repr__(self) -> str:
+        server = self._server
+        state = "closed" if server.peer.error else "open" if server.opened.done else "not started"
+        return f"<{type(self).__name__} {state}>"
+
+    # Threads
 
     def thread_start(self, **options: Unpack[StartOptions]) -> Thread:
         """Start a conversation."""
-        state = self._new_thread(options)
-        self._run(state.open_in_turn)
-        return Thread(self, state)
+        thread = ServerThread(self._server.services, *self._starting(options))
+        self._shell.perform(thread.open)
+        return Thread(self._link, thread)
 
     def thread_resume(self, thread_id: str, **options: Unpack[ResumeOptions]) -> Thread:
         """Go on with a stored thread. Callbacks and tools are not stored, so give them again."""
-        handlers, rest = split_callbacks(options)
-        params = self._encode("ThreadResumeOptions", rest)
-        stored = self._stored_settings(thread_id, params)
-        with self._shell.guard():
-            state, is_new = self._resumable(thread_id, params, handlers, stored)
-            changes = params and not is_new
-            routine = opening.resume_again(state, params) if changes else state.open_in_turn()
-            opened = self._shell.start(routine)
-        self._shell.wait(opened)
-        return Thread(self, state)
+        params, handlers = self._encode("ThreadResumeOptions", options)
+        how = Opening(opening.RESUME, params, _checked_id(thread_id))
+        thread = self._shell.perform(lambda: self._server.resume_thread(how, handlers))
+        return Thread(self._link, thread)
 
     def thread_fork(self, thread_id: str, **options: Unpack[ForkOptions]) -> Thread:
         """A new thread with a copy of this one's history."""
-        handlers, rest = split_callbacks(options)
-        params = self._encode("ThreadForkOptions", rest) | {"threadId": thread_id}
-        state = ThreadState(self._connection, "thread/fork", params, handlers)
-        state.settings.lasting = self._stored_settings(thread_id, params)
-        if (source := self._connection.known.get(thread_id)) is not None and source.info:
-            state.settings.lasting = source.settings.lasting
-            handlers.tools = source.handlers.tools | handlers.tools
-        self._run(state.open_in_turn)
-        return Thread(self, state)
+        fork = _checked_id(thread_id), *self._encode("ThreadForkOptions", options)
+        thread = self._shell.perform(lambda: self._server.fork_thread(*fork))
+        return Thread(self._link, thread)
 
     def thread_unarchive(self, thread_id: str, **options: Unpack[ResumeOptions]) -> Thread:
         """Take a thread out of the archive, and resume it."""
-        self.request("thread/unarchive", {"threadId": thread_id})
+        self._link.call("thread/unarchive", {"threadId": thread_id})
         return self.thread_resume(thread_id, **options)
 
     def session(self, key: str, **options: Unpack[StartOptions]) -> Thread:
         """The thread for `key`: the one that is open, else the stored one, else a new one.
         `options` count when it is started or resumed."""
+        server = self._server
 
-        def make(thread_id: str | None) -> ThreadState:
-            new = self._new_thread(options)
-            if thread_id is None:
-                return new
-            params = opening.resume_params(new.params, thread_id)
-            stored = self._stored_settings(thread_id, params)
-            with self._shell.guard():
-                state, is_new = self._resumable(thread_id, params, new.handlers, stored)
-                state.or_start = new.params if is_new else None
-            return new if state.deleted else state
+        def make(thread_id: str | None) -> ServerThread:
+            start, handlers = self._starting(options)
+            if thread_id is not None:
+                how = start.as_resume(_checked_id(thread_id))._replace(fallback=start.options)
+                stored = self._shell.enter(lambda: server.thread_to_resume(how, handlers))
+                if not stored.is_deleted:
+                    return stored
+            return ServerThread(server.services, start, handlers)
 
-        state = self._sessions.find(key, make)
-        self._run(state.open_in_turn)
-        self._sessions.touch(key, state)
-        return Thread(self, state, lambda: self._sessions.touch(key, state))
+        thread = self._sessions.find(key, make)
+        self._shell.perform(thread.open)
+        self._sessions.touch(key, thread)
+        return Thread(self._link, thread, lambda: self._sessions.touch(key, thread))
+
+    def _encode(self, kind: str, options: Any) -> tuple[Any, Handlers]:
+        handlers, rest = split_callbacks(options)
+        return encode_options(kind, rest, remote=self._link.is_remote), handlers
+
+    def _starting(self, options: Any) -> tuple[Opening, Handlers]:
+        encoded, handlers = self._encode("ThreadStartOptions", options)
+        params: raw.ThreadStartParams = encoded
+        if handlers.tools:
+            specs = [tool.spec for tool in handlers.tools.values()]
+            params["dynamicTools"] = [*(params.get("dynamicTools") or ()), *specs]
+        return Opening(opening.START, encoded), handlers
+
+    # Turns
 
     def attach(self, thread_id: str, turn_id: str) -> Turn[None]:
         """Watch, steer or interrupt another client's turn. It runs on if you leave."""
-        thread = self.thread_resume(thread_id)
-        running = thread._state.turn
-        if running is not None and running.id == turn_id and not running.finished.done:
+        link, thread = self._link, (self.thread_resume(thread_id))._state
+        if (
+            (running := thread.feed.follower)
+            and running.id == turn_id
+            and not running.finished.done
+        ):
             raise ValidationError("this client is already following that turn")
-        turn = thread._begin(WatchedTurn(thread._state, turn_id), None)
-        return turn.__enter__()
+        state = WatchedTurn(thread, turn_id, link.server.observers)
+        turn = Turn[None](
+            link.shell, state, lambda: link.server.start_turn(state, None), lambda: None
+        )
+        return turn._begin().__enter__()
 
     @overload
     def run(
@@ -203,13 +244,13 @@ class Codex(History):
         **options: Unpack[RunOptions],
     ) -> TurnResult[Any]:
         """One turn on a new thread, which is then unloaded."""
-        thread, turn = self._one_shot(prompt, output, options)
-        return thread._begin(turn, timeout, close_after=True).result()
+        turn, start = self._one_shot(prompt, output, timeout, options)
+        return Turn[Any](self._link.shell, turn, start, lambda: None)._run()
 
     @overload
     def map(
         self,
-        prompts: threaded.Source[Prompt],
+        prompts: threaded.Items[Prompt],
         *,
         output: type[T],
         concurrency: int = 8,
@@ -219,7 +260,7 @@ class Codex(History):
     @overload
     def map(
         self,
-        prompts: threaded.Source[Prompt],
+        prompts: threaded.Items[Prompt],
         *,
         output: Mapping[str, Any] | None = None,
         concurrency: int = 8,
@@ -228,7 +269,7 @@ class Codex(History):
     ) -> Generator[Outcome[Any], None]: ...
     def map(
         self,
-        prompts: threaded.Source[Prompt],
+        prompts: threaded.Items[Prompt],
         *,
         output: Any = None,
         concurrency: int = 8,
@@ -239,66 +280,119 @@ class Codex(History):
         One failure does not stop the rest; leaving the loop early stops them all."""
         if isinstance(prompts, str):
             raise ValidationError("prompts is an iterable of prompts, not one string")
-        self._one_shot("Bad options fail here, not once for each prompt.", output, options)
-        seconds(timeout)
+        from .batch import Batch
 
-        def begin(prompt: Prompt) -> TurnState:
-            thread, turn = self._one_shot(prompt, output, options)
-            thread._begin(turn, timeout, close_after=True)
-            return turn
+        prepare = functools.partial(self._one_shot, output=output, timeout=timeout, options=options)
+        prepare("Bad options fail here, not once for each prompt.")
+        return Batch(self._shell, prepare, count(concurrency, "concurrency")).outcomes(prompts)
 
-        return batch.outcomes(self._shell, prompts, count(concurrency, "concurrency"), begin)
+    def _one_shot(
+        self, prompt: Prompt, output: Any, timeout: float | None, options: Any
+    ) -> tuple[ServerTurn, Callable[[], object]]:
+        names = WIRE_NAMES["TurnOptions"].keys() - WIRE_NAMES["ThreadStartOptions"].keys()
+        for_turn = {name: value for name, value in options.items() if name in names}
+        for_thread = {name: value for name, value in options.items() if name not in names}
+        thread = ServerThread(self._server.services, *self._starting(for_thread))
+        request = prompt_request(self._link, prompt, output, for_turn)
+        return prepared(self._link, thread, request, timeout, unload=True)
 
-    def _one_shot(self, prompt: Prompt, output: Any, options: Any) -> tuple[Thread, ServerTurn]:
-        own = WIRE_NAMES["TurnOptions"].keys() - WIRE_NAMES["ThreadStartOptions"].keys()
-        state = self._new_thread(
-            {name: value for name, value in options.items() if name not in own}
-        )
-        thread = Thread(self, state)
-        return thread, thread._prepare(
-            prompt, output, {k: options[k] for k in own & options.keys()}
-        )
+    # Stored threads
 
-    def _resumable(
-        self, thread_id: str, params: Any, handlers: Handlers, stored: Any
-    ) -> tuple[ThreadState, bool]:
-        """The one state that this client has for a thread, and whether `params` will open it."""
-        params = params | {"threadId": thread_id}
-        state = self._connection.known.get(thread_id)
-        state = state or ThreadState(self._connection, "thread/resume", params, handlers)
-        state.handlers.update(handlers)
-        if is_new := not (state.info or state.queue.busy):
-            state.begin_as("thread/resume", params)
-            state.settings.lasting = stored
-        return state, is_new
+    def thread_list(self, **options: Unpack[ThreadListOptions]) -> Iterator[types.Thread]:
+        """Stored threads of every source and provider, newest first."""
+        return history.threads(self._link, options)
 
-    def _stored_settings(self, thread_id: str, params: Any) -> dict[str, Any]:
-        """Codex would give a stored thread the sandbox of config.toml, which may be wider."""
-        if not isinstance(thread_id, str) or not thread_id:
-            raise ValidationError(f"a thread's id is a string, not {thread_id!r:.60}")
-        launcher, known = self._launcher, self._connection.known.get(thread_id)
-        if launcher is None or (known and known.info):
-            return {}
-        if sets_sandbox(launcher.config | (params.get("config") or {})):
-            return {}
-        from .._rollouts import Rollout
+    def thread_search(
+        self, search_term: str, **options: Unpack[ThreadSearchOptions]
+    ) -> Iterator[types.ThreadSearchResult]:
+        """Stored threads that hold this text, each with a snippet."""
+        return history.search(self._link, search_term, options)
 
-        return Rollout(launcher.home, thread_id).lasting_settings()
+    def thread_turns(
+        self, thread_id: str, **options: Unpack[ThreadTurnsOptions]
+    ) -> Iterator[types.Turn]:
+        """A thread's turns with all their items, oldest first."""
+        return history.turns(self._link, thread_id, options)
 
-    def _new_thread(self, options: Any) -> ThreadState:
-        handlers, rest = split_callbacks(options)
-        params = self._encode("ThreadStartOptions", rest)
-        if handlers.tools:
-            specs = [tool.spec for tool in handlers.tools.values()]
-            params["dynamicTools"] = [*(params.get("dynamicTools") or ()), *specs]
-        return ThreadState(self._connection, "thread/start", params, handlers)
+    def thread_read(self, thread_id: str, *, include_turns: bool = False) -> types.Thread:
+        """A thread as it is stored. This takes no lock, so another process may have it open."""
+        return history.read(self._link, thread_id, include_turns)
 
-    def _encode(self, kind: str, options: Any) -> dict[str, Any]:
-        return encode_options(kind, options, remote=self._connection.remote)
+    def thread_archive(self, thread_id: str) -> None:
+        history.archive(self._link, thread_id)
 
-    def __repr__(self) -> str:
-        connection = self._connection
-        state = (
-            "closed" if connection.error else "open" if connection.opened.done else "not started"
-        )
-        return f"<{type(self).__name__} {state}>"
+    def thread_delete(self, thread_id: str) -> None:
+        """Delete a thread for good."""
+        history.delete(self._link, thread_id)
+
+    # Models and the account
+
+    def models(self, **options: Unpack[ModelListOptions]) -> list[types.Model]:
+        params = encode_options("ModelListOptions", options)
+        return [own for own in self._link.pages("model/list", params, types.Model.from_wire)]
+
+    def account(self, *, refresh_token: bool = False) -> types.GetAccountResponse:
+        reply = self._link.call("account/read", {"refreshToken": refresh_token})
+        return decoding.reply(types.GetAccountResponse.from_wire, "account/read", reply)
+
+    def login_api_key(self, api_key: str) -> None:
+        """Log in and **save** the key as the user's login. `api_key=` on the client does not."""
+        self._link.call("account/login/start", {"type": "apiKey", "apiKey": api_key})
+
+    def login_chatgpt(self) -> Login:
+        """Begin a login in the browser."""
+        return login.begin(self._link, {"type": "chatgpt"})
+
+    def login_chatgpt_device_code(self) -> Login:
+        """Begin a login with a code that is entered on another device."""
+        return login.begin(self._link, {"type": "chatgptDeviceCode"})
+
+    def logout(self) -> None:
+        self._link.call("account/logout", None)
+
+    # The protocol itself
+
+    @property
+    def metadata(self) -> types.InitializeResponse:
+        return types.InitializeResponse.from_wire(self._server.peer.server_info)
+
+    @property
+    def version(self) -> str | None:
+        """The server's release, such as "0.150.0"."""
+        return self._server.peer.version
+
+    @property
+    def rpc(self) -> Rpc:
+        """One typed method for each request of the protocol."""
+        return _rpc_class()(self._link.send_typed)
+
+    def request(self, method: str, params: Any = None, *, timeout: float | None = None) -> Any:
+        """Any request, with raw JSON in and out."""
+        return self._link.request(method, framing.plain(params), timeout)
+
+    def notifications(self, methods: Collection[str] | None = None) -> Notifications:
+        """Subscribe to every notification from now on, or to those with these wire names."""
+        return Notifications(self._link, [methods] if isinstance(methods, str) else methods)
+
+    def on_request(self, method: str, handler: Callable[[Any], object] | None) -> None:
+        """Answer the server's requests of this method, where a thread has no callback for them.
+        `handler` gets the typed params, or raw JSON for an unknown method. `None` removes it."""
+        if handler is None:
+            return self._server.inbound.handlers.remove(method)
+        if not callable(handler):
+            raise ValidationError("the handler must be a function")
+        threaded.check_callback(handler)
+        self._server.inbound.handlers.add(Handlers(None, **{method: handler}))
+
+
+def _checked_id(thread_id: object) -> str:
+    if not isinstance(thread_id, str) or not thread_id:
+        raise ValidationError(f"a thread's id is a string, not {thread_id!r:.60}")
+    return thread_id
+
+
+@functools.cache
+def _rpc_class() -> type[Rpc]:
+    from codexkit_protocol.rpc import Rpc
+
+    return Rpc

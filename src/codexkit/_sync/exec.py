@@ -9,44 +9,64 @@ import weakref
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, Self, TypeVar, Unpack, overload
 
-from .._core.exec_turn import ChildTurn
-from .._core.framing import MAX_MESSAGE_SIZE
-from .._core.tasks import Queue
-from .._exec_plan import ExecPlan, ExecThreadState, checked_options, layered
-from .._launcher import LaunchOptions
-from .._options import count, seconds
-from .._prompts import encode_prompt
-from .._turn_inputs import review_target, structured
+from .._core.process import exec_turn
+from .._core.runtime.signals import Queue
+from .._core.turns.life import LiveTurns, Observers
+from .._core.wire.framing import MAX_MESSAGE_SIZE
+from .._inputs.exec_options import Options, checked_options
+from .._inputs.options import count, seconds
+from .._inputs.prompts import encode_prompt
+from .._inputs.turn_arguments import review_target, structured
+from .._io import threaded
+from .._system.exec_plan import ExecPlan
+from .._system.exec_thread import ExecThreadState
+from .._system.launcher import LaunchOptions
 from ..errors import ThreadNotFoundError, ValidationError
 from ..inputs import Prompt
-from ..results import TurnResult
+from ..turn_result import TurnResult
 from .children import Children
 from .turn import ExecTurn
 
 if TYPE_CHECKING:
+    from codexkit_protocol import raw
     from codexkit_protocol.options import ExecOptions
 
-    from .._inputs.output import Output
+    from .._core.turns.turn import Parser
 
 T = TypeVar("T")
 
 _UUID = r"[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}"
 
 
-class CodexExec(Children):
+class CodexExec(threaded.Entered):
     """It has no callbacks and no steering, and nothing runs between turns."""
 
     def __init__(
         self, *, max_message_size: int = MAX_MESSAGE_SIZE, **options: Unpack[LaunchOptions]
     ) -> None:
-        super().__init__(**options)
+        self._children = Children(options)
+        self._shell, self._launcher = self._children.shell, self._children.launcher
         self._launcher.executable()
         self._limit = count(max_message_size, "max_message_size")
+        self._turns: LiveTurns[exec_turn.ExecTurn] = LiveTurns()
+        self._observers = Observers([self._turns])
+        # Two objects for one stored thread share a queue, since only one process can have it.
         self._queues: weakref.WeakValueDictionary[str, Queue] = weakref.WeakValueDictionary()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exc_info: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """Stop whatever is still running."""
+        self._children.close()
 
     def thread_start(self, **options: Unpack[ExecOptions]) -> ExecThread:
         """A conversation. It gets its id from its first turn."""
-        return ExecThread(self, ExecThreadState(checked_options(options)))
+        state = ExecThreadState(self._launcher, checked_options(options))
+        return ExecThread(self, state, Queue())
 
     def thread_resume(
         self, thread_id: str | None = None, *, last: bool = False, **options: Unpack[ExecOptions]
@@ -54,10 +74,9 @@ class CodexExec(Children):
         """A stored thread by its id or name, or the `last` one in the working folder. It keeps
         its sandbox and its folder."""
         checked = checked_options(options)
-        state = ExecThreadState(checked, self._find(thread_id, last, checked))
-        with self._shell.guard():
-            state.queue = self._queues.setdefault(str(state.id), state.queue)
-        return ExecThread(self, state)
+        found = self._find(thread_id, last, checked)
+        queue = self._shell.enter(lambda: self._queues.setdefault(found, Queue()))
+        return ExecThread(self, ExecThreadState(self._launcher, checked, found), queue)
 
     def thread_fork(
         self, thread_id: str | None = None, *, last: bool = False, **options: Unpack[ExecOptions]
@@ -65,28 +84,28 @@ class CodexExec(Children):
         """A new thread, whose first turn copies the history of that one."""
         checked = checked_options(options)
         source = self._find(thread_id, last, checked)
-        return ExecThread(self, ExecThreadState(checked, source=source))
+        return ExecThread(self, ExecThreadState(self._launcher, checked, source=source), Queue())
 
-    def _find(self, wanted: str | None, last: bool, options: dict[str, Any]) -> str:
+    def _find(self, wanted: str | None, last: bool, options: Options) -> str:
         """Given a name or `--last` that matches nothing, codex would start a new thread."""
         if last == (wanted is not None) or wanted == "":
             raise ValidationError("give either a thread's id or name, or last=True")
         if wanted and re.fullmatch(_UUID, wanted):
             return wanted.lower()
         folder = options.get("cwd") or self._launcher.cwd or os.getcwd()
-        params = (
-            {"searchTerm": wanted, "limit": 100}
-            if wanted
-            else {"cwd": [folder, os.path.realpath(folder)], "limit": 1}
-        )
-        params |= {
+        params: raw.ThreadListParams = {
             "sortKey": "updated_at",
             "modelProviders": [],
             "sourceKinds": ["cli", "vscode", "exec", "appServer"],
+            "limit": 100 if wanted else 1,
         }
-        for thread in (self._ask_app_server("thread/list", params))["data"]:
+        if wanted:
+            params["searchTerm"] = wanted
+        else:
+            params["cwd"] = [folder, os.path.realpath(folder)]
+        for thread in (self._children.call("thread/list", params))["data"]:
             if last or thread.get("name") == wanted:
-                return str(thread["id"])
+                return thread["id"]
         missing = f"named {wanted!r}" if wanted else f"in {folder}"
         raise ThreadNotFoundError(-32600, f"there is no stored thread {missing}")
 
@@ -144,28 +163,39 @@ class CodexExec(Children):
             timeout=timeout,
         )
 
-    def _begin(
-        self, plan: ExecPlan, output: Output | None, timeout: float | None, streamed: bool
+    def _turn(
+        self,
+        plan: ExecPlan,
+        queue: Queue,
+        parser: Parser | None,
+        timeout: float | None,
+        streamed: bool,
     ) -> ExecTurn[Any]:
-        timeout = seconds(timeout)
-        state = ChildTurn(self._shell, plan, self._limit, output, streamed)
-        with self._shell.guard():
-            self._check_open()
-            self._track(state)
-            state.accepted.then(lambda: self._share_queue(plan.thread))
-            state.start(timeout)
-        return ExecTurn(self._shell, state, lambda: self)
+        limit = seconds(timeout)
+        turn = exec_turn.ExecTurn(self._shell, self._observers, plan, self._limit, parser, streamed)
 
-    def _share_queue(self, thread: ExecThreadState) -> None:
-        if thread.id is not None:
-            self._queues.setdefault(thread.id, thread.queue)
+        def start() -> None:
+            self._children.track(lambda: turn).start(queue, limit)
+            turn.named.then(lambda: self._queues.setdefault(turn.named.value, queue))
+
+        return ExecTurn(self._shell, turn, start, lambda: None)
+
+    def _stop_turns(self, queue: Queue) -> None:
+        def stop() -> list[exec_turn.ExecTurn]:
+            turns = [turn for turn in self._turns.newest_first() if turn.queue is queue]
+            for turn in turns:
+                turn.stop()
+            return turns
+
+        for turn in self._shell.enter(stop):
+            self._shell.wait(turn.finished)
 
 
 class ExecThread:
     """Its turns run one after another, each resuming the one before."""
 
-    def __init__(self, client: CodexExec, state: ExecThreadState) -> None:
-        self._client, self._state = client, state
+    def __init__(self, client: CodexExec, state: ExecThreadState, queue: Queue) -> None:
+        self._client, self._state, self._queue = client, state, queue
 
     @property
     def id(self) -> str | None:
@@ -199,7 +229,7 @@ class ExecThread:
         **options: Unpack[ExecOptions],
     ) -> TurnResult[Any]:
         """Run one turn to its end. `options` hold for this turn only."""
-        return self._begin(prompt, output, timeout, options, False).result()
+        return self._turn(prompt, output, timeout, options, False)._run()
 
     @overload
     def turn(
@@ -228,16 +258,15 @@ class ExecThread:
         **options: Unpack[ExecOptions],
     ) -> ExecTurn[Any]:
         """Start a turn, to stream or interrupt it."""
-        turn = self._begin(prompt, output, timeout, options, True)
-        self._client._shell.block_on(turn.__enter__)
-        return turn
+        return self._turn(prompt, output, timeout, options, True)._begin()
 
-    def _begin(
+    def _turn(
         self, prompt: Prompt, output: Any, timeout: float | None, options: Any, streamed: bool
     ) -> ExecTurn[Any]:
-        parser, options = structured(output, checked_options(options))
-        plan = ExecPlan(self._client._launcher, self._state, options, encode_prompt(prompt))
-        return self._client._begin(plan, parser, timeout, streamed)
+        parser, options = structured(output, options)
+        own = checked_options(options)
+        plan = ExecPlan(self._client._launcher, self._state, own, encode_prompt(prompt))
+        return self._client._turn(plan, self._queue, parser, timeout, streamed)
 
     def review(
         self,
@@ -251,31 +280,17 @@ class ExecThread:
     ) -> TurnResult[None]:
         """A review with this thread's options. `codex exec` runs it on a thread of its own."""
         target = review_target(instructions, uncommitted, base, commit, title)
-        flags = {
-            "uncommitted": target["type"] == "uncommittedChanges",
-            "base": base,
-            "commit": commit,
-            "title": title,
-        }
         items = [] if instructions is None else encode_prompt(instructions)
-        state = ExecThreadState(layered(self._state.inherited or {}, self._state.options))
-        plan = ExecPlan(self._client._launcher, state, {}, items, flags)
-        return self._client._begin(plan, None, timeout, False).result()
+        plan = ExecPlan(self._client._launcher, self._state.for_review(), {}, items, target)
+        return self._client._turn(plan, Queue(), None, timeout, False)._run()
 
     def configure(self, **options: Unpack[ExecOptions]) -> None:
         """Change options for all turns that have not begun."""
-        self._state.options = layered(self._state.options, checked_options(options))
+        self._state.configure(checked_options(options))
 
     def close(self) -> None:
         """Stop its turns."""
-        shell = self._client._shell
-        with shell.guard():
-            turns = [own for own in self._client._running if isinstance(own, ChildTurn)]
-            turns = [turn for turn in turns if turn.plan.thread is self._state]
-            for turn in reversed(turns):
-                turn.stop()
-        for turn in turns:
-            shell.wait(turn.finished)
+        self._client._stop_turns(self._queue)
 
     def __enter__(self) -> Self:
         return self

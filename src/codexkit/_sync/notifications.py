@@ -8,30 +8,27 @@ import weakref
 from collections.abc import Collection
 from typing import TYPE_CHECKING, Self
 
-from .._core import decoding
-from .._core.connection import Subscription
-from .._core.tasks import Future
-from .._options import seconds
+from .._core.runtime.signals import Future
+from .._core.server.router import Subscription
+from .._core.wire import decoding
+from .._inputs.options import seconds
 from ..errors import CodexTimeoutError
+from .link import Link
 
 if TYPE_CHECKING:
     from codexkit_protocol import types
-
-    from .connection import ClientBase
 
 
 class Notifications:
     """An iterator that ends when it or its client is closed. It keeps every notification until
     that is read, so close it, or drop it, when you are done."""
 
-    def __init__(self, client: ClientBase, methods: Collection[str] | None) -> None:
-        self._client, self._shell, self._connection = client, client._shell, client._connection
+    def __init__(self, link: Link, methods: Collection[str] | None) -> None:
+        self._link, self._shell, self._server = link, link.shell, link.server
         self._state = Subscription(None if methods is None else frozenset(methods))
-        self._closed = False
-        with self._shell.guard():
-            self._connection.subscriptions.add(self._state)
-        drop = functools.partial(self._connection.subscriptions.discard, self._state)
-        weakref.finalize(self, self._shell.defer, drop).atexit = False
+        self._unsubscribe = functools.partial(self._server.router.unsubscribe, self._state)
+        weakref.finalize(self, self._shell.defer, self._unsubscribe).atexit = False
+        self._shell.enter(functools.partial(self._server.router.subscribe, self._state))
 
     def __iter__(self) -> Self:
         return self
@@ -46,27 +43,28 @@ class Notifications:
         """The next notification, or `CodexTimeoutError`."""
         event = self._next(seconds(timeout))
         if event is None:
-            self._connection.check()
+            self._server.peer.check()
             raise CodexTimeoutError("no notification came in time")
         return event
 
     def _next(self, timeout: float | None) -> types.Notification | None:
-        state, connection = self._state, self._connection
+        state, server = self._state, self._server
         expiry: Future[None] = Future()
         timer = None
-        if timeout is not None:
+        if timeout is not None and not state.messages:
+            expiry.then(state.changed.fire)
             with self._shell.guard():
-                expiry.then(state.changed.fire)
                 timer = self._shell.later(timeout, lambda: expiry.resolve(None))
 
         def is_over() -> bool:
-            return expiry.done or self._closed or connection.error is not None
+            is_closed = state not in server.router.subscriptions
+            return expiry.done or is_closed or server.peer.error is not None
 
         event: types.Notification | None
         while (event := next(decoding.notifications(state.messages), None)) is None:
             if is_over() and not state.messages:
-                if not connection.closed_by_caller:
-                    connection.check()
+                if not server.is_closed_by_caller:
+                    server.peer.check()
                 break
             self._shell.until(state.changed, lambda: bool(state.messages) or is_over())
         if timer is not None:
@@ -75,11 +73,7 @@ class Notifications:
         return event
 
     def close(self) -> None:
-        with self._shell.guard():
-            self._closed = True
-            self._connection.subscriptions.discard(self._state)
-            self._state.messages.clear()
-            self._state.changed.fire()
+        self._shell.enter(self._unsubscribe)
 
     def __enter__(self) -> Self:
         return self

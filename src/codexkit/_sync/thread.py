@@ -8,22 +8,25 @@ from typing import TYPE_CHECKING, Any, Self, TypeVar, Unpack, overload
 
 from codexkit_protocol import types
 
-from .._core import decoding
-from .._core.server_turn import ServerTurn
-from .._core.thread import ThreadState
-from .._options import encode_options, seconds
-from .._prompts import encode_prompt
-from .._turn_inputs import review_target, structured
+from .._core.server import turn as core
+from .._core.server.handlers import Handlers
+from .._core.server.thread import ServerThread
+from .._core.wire import decoding, framing
+from .._inputs.options import encode_options, seconds
+from .._inputs.prompts import encode_prompt
+from .._inputs.turn_arguments import review_target, structured
 from ..inputs import Prompt
-from ..results import TurnResult
+from ..turn_result import TurnResult
+from . import history
 from .callbacks import split_callbacks
+from .link import Link
 from .turn import Turn
 
 if TYPE_CHECKING:
+    from codexkit_protocol import raw
     from codexkit_protocol.options import ThreadSettingsOptions
 
     from .callbacks import TurnOptions
-    from .client import Codex
 
 T = TypeVar("T")
 
@@ -32,19 +35,20 @@ class Thread:
     """Its turns run one after another, in the order that they were asked for."""
 
     def __init__(
-        self, client: Codex, state: ThreadState, on_use: Callable[[], object] = lambda: None
+        self, link: Link, state: ServerThread, on_use: Callable[[], object] = lambda: None
     ) -> None:
-        self._client, self._state, self._on_use = client, state, on_use
-        self._shell = client._shell
+        self._link, self._state, self._on_use = link, state, on_use
 
     @property
     def id(self) -> str:
-        return str(self._state.id)
+        return self._state.id
 
     @property
     def info(self) -> types.ThreadStartResponse:
         """What the server said when the thread was opened: model, sandbox, cwd and so on."""
-        return decoding.reply(types.ThreadStartResponse.from_wire, "thread/start", self._state.info)
+        return decoding.reply(
+            types.ThreadStartResponse.from_wire, "opening a thread", self._state.info
+        )
 
     @overload
     def run(
@@ -74,7 +78,8 @@ class Thread:
     ) -> TurnResult[Any]:
         """Run one turn to its end. `options` hold for this turn only, and `timeout` includes
         the time in the queue."""
-        return self._begin(self._prepare(prompt, output, options), timeout).result()
+        request = prompt_request(self._link, prompt, output, options)
+        return self._turn(request, timeout)._run()
 
     @overload
     def turn(
@@ -103,32 +108,12 @@ class Thread:
         **options: Unpack[TurnOptions],
     ) -> Turn[Any]:
         """Start a turn, to stream, steer or interrupt it."""
-        turn = self._begin(self._prepare(prompt, output, options, streamed=True), timeout)
-        self._shell.block_on(turn.__enter__)
-        return turn
+        request = prompt_request(self._link, prompt, output, options)
+        return self._turn(request._replace(streamed=True), timeout)._begin()
 
-    def _prepare(
-        self, prompt: Prompt, output: Any, options: Any, streamed: bool = False
-    ) -> ServerTurn:
-        remote = self._state.connection.remote
-        handlers, options = split_callbacks(options, tools=False)
-        parser, options = structured(output, options)
-        params = encode_options("TurnOptions", options, remote=remote)
-        params["input"] = encode_prompt(prompt, remote=remote)
-        return ServerTurn(
-            self._state, "turn/start", params, handlers=handlers, output=parser, streamed=streamed
-        )
-
-    def _begin(
-        self, state: ServerTurn, timeout: float | None, close_after: bool = False
-    ) -> Turn[Any]:
-        timeout = seconds(timeout)
-        with self._shell.guard():
-            state.start(timeout, close_after=close_after)
-        return Turn(self._shell, state, self._used)
-
-    def _used(self) -> None:
-        self._on_use()
+    def _turn(self, request: core.TurnRequest, timeout: float | None) -> Turn[Any]:
+        turn, start = prepared(self._link, self._state, request, timeout)
+        return Turn(self._link.shell, turn, start, self._on_use)
 
     def review(
         self,
@@ -142,34 +127,29 @@ class Thread:
     ) -> TurnResult[None]:
         """Review the uncommitted changes (the default), the changes against a `base` branch,
         one `commit`, or whatever `instructions` say."""
-        params = {"target": review_target(instructions, uncommitted, base, commit, title)}
-        return self._begin(ServerTurn(self._state, "review/start", params), timeout).result()
+        target = review_target(instructions, uncommitted, base, commit, title)
+        params: dict[raw.ReviewStartParamsField, Any] = {"target": target}
+        return self._turn(core.TurnRequest(core.REVIEW, params, Handlers()), timeout)._run()
 
     def compact(self, *, timeout: float | None = None) -> TurnResult[None]:
         """Replace the history with a summary, and wait until that is done."""
-        state = ServerTurn(self._state, "thread/compact/start", {})
-        return self._begin(state, timeout).result()
+        return self._turn(core.TurnRequest(core.COMPACT, {}, Handlers()), timeout)._run()
 
     def configure(self, **options: Unpack[ThreadSettingsOptions]) -> None:
         """Change settings for all later turns."""
-        remote = self._state.connection.remote
-        params = encode_options("ThreadSettingsOptions", options, remote=remote)
-        self._client._run(self._state.configure, params)
-        if params.keys() & {"sandbox", "sandboxPolicy", "permissions"} and self._client._launcher:
-            from .._rollouts import Rollout
-
-            Rollout(self._client._launcher.home, self.id).note_lasting_options(None)  # now outdated
+        params = encode_options("ThreadSettingsOptions", options, remote=self._link.is_remote)
+        self._link.shell.perform(lambda: self._state.configure(params))
 
     def read(self, *, include_turns: bool = False) -> types.Thread:
-        return self._client.thread_read(self.id, include_turns=include_turns)
+        return history.read(self._link, self.id, include_turns)
 
     def set_name(self, name: str) -> None:
-        self._client.request("thread/name/set", {"threadId": self.id, "name": name})
+        self._link.call("thread/name/set", {"threadId": self.id, "name": name})
 
     def close(self) -> None:
         """Stop its turns and unload it. The history stays, and another turn loads it again."""
-        if not self._shell.forked:
-            self._client._run(self._state.close)
+        if not self._link.shell.forked:
+            self._link.shell.perform(lambda: self._link.server.close_thread(self._state))
 
     def __enter__(self) -> Self:
         return self
@@ -179,3 +159,25 @@ class Thread:
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} {self.id}>"
+
+
+def prompt_request(link: Link, prompt: Prompt, output: Any, options: Any) -> core.TurnRequest:
+    handlers, options = split_callbacks(options, tools=False)
+    parser, options = structured(output, options)
+    params: raw.TurnStartParams = encode_options("TurnOptions", options, remote=link.is_remote)
+    params["input"] = encode_prompt(prompt, remote=link.is_remote)
+    return core.TurnRequest(core.PROMPT, params, handlers, parser)
+
+
+def prepared(
+    link: Link,
+    thread: ServerThread,
+    request: core.TurnRequest,
+    timeout: float | None,
+    unload: bool = False,
+) -> tuple[core.ServerTurn, Callable[[], object]]:
+    """A checked turn, and the call that starts it in the core."""
+    limit = seconds(timeout)
+    framing.encode(request.params)  # Refuse now what could not be sent later.
+    turn = core.ServerTurn(thread, request, link.server.observers)
+    return turn, lambda: link.server.start_turn(turn, limit, unload=unload)

@@ -1,0 +1,1 @@
+"""Work that is one child process: an exec turn, or a command."""

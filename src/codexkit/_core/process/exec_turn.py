@@ -1,0 +1,253 @@
+"""A turn that is one `codex exec --json` child."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Mapping
+from typing import TYPE_CHECKING, Any
+
+from ...cli_results import CommandResult
+from ...errors import CodexError, ProtocolError, TurnFailedError
+from ...turn_result import TurnResult, Usage
+from ..runtime import log
+from ..runtime.host import Cancellable, Host
+from ..runtime.signals import Future, Queue
+from ..transport.child import Child
+from ..turns import provider, usage
+from ..turns.life import Observers
+from ..turns.phases import WITH_CODEX, Phase
+from ..turns.turn import Parser, Turn
+from ..wire import decoding, failures, framing, prose
+from ..wire.failures import Failure
+from . import command
+from .exec_messages import ExecMessages
+from .plan import Plan, Prepared
+
+if TYPE_CHECKING:
+    from codexkit_protocol import raw_exec
+
+_EXIT_WAIT = 10  # for a child that has ended its turn
+_FAILURE_WAIT = 0.5  # for the `turn.failed` that follows a fatal error, if the turn had started
+_STORE_WAITS = (0, 0.01, 0.05, 0.25, 1)  # for a message to reach the stored thread
+
+
+class ExecTurn(Turn):
+    from_exec = True
+    _child: Child
+    _prepared: Prepared
+
+    def __init__(
+        self,
+        host: Host,
+        observers: Observers[ExecTurn],
+        plan: Plan,
+        limit: int,
+        parser: Parser | None,
+        streamed: bool,
+    ) -> None:
+        super().__init__(host, observers, parser, streamed)
+        self._plan, self._lines, self._streamed = (
+            plan,
+            framing.LineReader(limit, self._junk),
+            streamed,
+        )
+        self._messages = ExecMessages(self.answer)
+        self._file_work = Queue()
+        self.named: Future[str] = Future()  # its thread's id
+        self._total: Usage | None = None
+        self._last_error = ""
+        self._never_started: Cancellable | None = None
+        self._has_output = False
+        self._missing_mcp_servers: dict[str, str] = {}
+        self._stderr_rest = b""
+        self.queue: Queue | None = None
+
+    @property
+    def thread_id(self) -> str | None:
+        return self.named.value if self.named.done else self._plan.thread_id
+
+    def start(self, queue: Queue, timeout: float | None) -> None:
+        self.queue = queue
+        self._enqueue(queue, timeout, waits=queue.busy)
+
+    async def _run(self) -> None:
+        try:
+            self._prepared = await self._host.offload(self._plan.prepare)
+            if not self.finished.done:
+                await self._run_child()
+        except Exception:
+            await self._host.offload(self._plan.clean_up)
+            raise
+        await self._host.offload(self._plan.clean_up)
+
+    async def _run_child(self) -> None:
+        plan, (launch, _, config, *_) = self._plan, self._prepared
+        if plan.api_key and (text := provider.unused_key_warning(config, plan.api_key, launch.env)):
+            self._warn(text)
+        self._child = child = Child(self._host, launch, self._on_stdout, on_stderr=self._on_stderr)
+        self._move(Phase.SENT)
+        child.process.write(plan.stdin)
+        child.process.close_stdin()
+        returncode = await child.ended
+        async with self._file_work.slot():
+            await self._conclude()
+        if self.phase in WITH_CODEX and not self.is_stopping:
+            raise await self._early_exit(returncode)
+
+    async def _conclude(self) -> None:
+        plan, reported, has_failed = self._plan, self._total, self._status == "failed"
+        has_messages = bool(self._messages.waiting)
+
+        def read() -> tuple[Any, ...]:
+            messages = plan.stored_messages() if has_messages else []
+            return messages, plan.stored_failure() if has_failed else None, plan.conclude(reported)
+
+        messages, info, self._total = await self._host.offload(read)
+        self._messages.match(messages)
+        self._failure = Failure(self._failure.text, self._failure.info or info)
+
+    async def _early_exit(self, returncode: int) -> CodexError:
+        if returncode == 0:
+            return ProtocolError("codex exec exited with status 0 before the turn had ended")
+        result = CommandResult(returncode, "", self._child.stderr)
+        launcher, words = self._plan.launcher, self._prepared.words
+        error = await command.process_error(self._host, launcher, words, result)
+        for pattern, kind in failures.THREAD_ERRORS.items():
+            if re.search(pattern, str(error)):
+                raise kind(-32600, str(error)) from error
+        if self._last_error:  # It says more than stderr does.
+            error.args = (f"{self._last_error}; {error}",)
+        return error
+
+    def _on_stdout(self, data: bytes) -> None:
+        if self.finished.done or isinstance(self._error, ProtocolError):
+            return
+        try:
+            for event in self._lines.feed(data):
+                self._receive(event)
+        except ProtocolError as error:
+            self.stop(error)
+        except MemoryError:
+            self.stop(framing.out_of_memory())
+        self.changed.fire()
+
+    def _receive(self, event: raw_exec.Event) -> None:
+        if log.wire_enabled():
+            log.wire("<-", event, self._plan.launcher.secrets)
+        if self._never_started is not None:
+            self._never_started.cancel()
+        try:
+            self._fold(event)
+        except decoding.MALFORMED:
+            self._warn(self._scrub(f"codex exec sent a malformed event: {event!r:.200}"))
+        self.events.append(event)
+
+    def _fold(self, event: raw_exec.Event) -> None:
+        if event["type"] == "item.completed":
+            self._on_item(event["item"])
+        elif event["type"] == "thread.started":
+            self.named.resolve(event["thread_id"])
+            self._plan.name_thread(event["thread_id"])
+            self._host.background(self._note_lasting_options(), self._fail)
+            if self.phase is Phase.SENT:
+                self._move(Phase.RUNNING)
+        elif event["type"] == "error":
+            self._on_error(self._scrub(event["message"]))
+        elif event["type"] == "turn.completed" and not self.is_over():
+            self._end("completed")
+            self._timers.append(self._host.later(_EXIT_WAIT, self.stop))
+            self._total = usage.from_exec(event["usage"])
+            self._on_usage()
+        elif event["type"] == "turn.failed":
+            self._on_failure(self._scrub(event["error"]["message"]), _EXIT_WAIT)
+
+    async def _note_lasting_options(self) -> None:
+        async with self._file_work.slot():
+            await self._host.offload(self._plan.note_lasting_options)
+
+    def _on_item(self, item: raw_exec.Item) -> None:
+        self._items.add(item)
+        if item["type"] == "error":
+            self._warn(self._scrub(item["message"]))
+        else:
+            self._has_output, self._unreachable = True, 0
+        if item["type"] == "agent_message" and isinstance(item["text"], str):
+            self._messages.add(item)
+            if not self._prepared.is_stored:
+                self._messages.give_up()
+            elif self._streamed:
+                self._host.background(self._find_phases(), self._fail)
+        for observer in self._observers.by_item_type.get(item["type"], ()):
+            observer.item(self, item)
+
+    async def _find_phases(self) -> None:
+        """While the turn runs, so that `text()` need not wait for its end."""
+        async with self._file_work.slot():
+            for pause in _STORE_WAITS:
+                if not self._messages.waiting or await self._host.within(self._ended, pause):
+                    break
+                self._messages.match(await self._host.offload(self._plan.stored_messages))
+                self.changed.fire()
+
+    @property
+    def _ended(self) -> Future[int]:
+        return self._child.ended
+
+    def _on_error(self, text: str) -> None:
+        self._last_error = text
+        if re.search(prose.RETRYING, text):
+            return self._on_retry(text)
+        self._warn(text)
+        if not self._has_output:  # If the turn could not start, exec would wait for it for ever.
+            self._never_started = self._host.later(_FAILURE_WAIT, lambda: self._on_failure(text, 0))
+            self._timers.append(self._never_started)
+
+    def _on_failure(self, text: str, exit_wait: float) -> None:
+        if not self.is_over() and self._status != "failed":
+            self._failure = Failure(text)
+            self._warnings = [warning for warning in self._warnings if warning != text]
+            self._end("failed")
+            self._timers.append(self._host.later(exit_wait, self.stop))
+
+    def _on_stderr(self, data: bytes) -> None:
+        lines, _, rest = (self._stderr_rest + data).rpartition(b"\n")
+        self._stderr_rest, text = rest[-4096:], lines.decode(errors="replace")
+        for server in re.findall(prose.MCP_LEFT_OUT, text):
+            self._missing_mcp_servers.setdefault(server, provider.mcp_warning(server, None))
+        for server, error in re.findall(prose.MCP_FAILED, text):
+            self._missing_mcp_servers[server] = provider.mcp_warning(server, self._scrub(error))
+
+    def _junk(self, line: bytes) -> None:
+        shown = self._scrub(line[:2000].decode(errors="replace"))[:200]
+        self._warn(f"codex exec wrote a line that is not JSON: {shown!r}")
+
+    def _scrub(self, text: str) -> str:
+        return log.scrub(text, self._plan.launcher.secrets)
+
+    def _interrupt(self) -> None:
+        self._child.stop()
+
+    async def _config(self) -> Mapping[str, Any]:
+        return self._prepared.config
+
+    def _snapshot(self) -> TurnResult[Any]:
+        self._messages.give_up()
+        for warning in self._missing_mcp_servers.values():
+            self._warn(warning)
+        return super()._snapshot()
+
+    def _failed(self, result: TurnResult[Any]) -> TurnFailedError:
+        error = super()._failed(result)
+        if self._ended.done and self._ended.error is None:
+            error.returncode, error.stderr = self._ended.value, self._child.stderr
+        return error
+
+    def _usages(self) -> tuple[Usage | None, Usage | None]:
+        before, total = self._prepared.usage_before, self._total
+        if before is None or total is None:
+            return None, total
+        refused = self._status == "failed" and total == before
+        return Usage() if refused else usage.spent(before, total), total
+
+    def decoded_events(self) -> Iterator[Any]:
+        return decoding.exec_events(self.events)

@@ -1,0 +1,55 @@
+"""What an exec turn needs of this machine's files."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
+
+from ...turn_result import Usage
+from ..runtime.host import Launch
+from .command import Launcher
+
+if TYPE_CHECKING:
+    from codexkit_protocol import raw
+
+
+class Prepared(NamedTuple):
+    launch: Launch
+    words: tuple[str, ...]
+    config: Mapping[str, Any]
+    """The user's files under the caller's overrides."""
+    usage_before: Usage | None
+    is_stored: bool
+
+
+class Plan(Protocol):
+    """The methods from `prepare` on may block, so call them through `Host.offload`."""
+
+    @property
+    def launcher(self) -> Launcher: ...
+
+    @property
+    def stdin(self) -> bytes: ...
+
+    @property
+    def api_key(self) -> str | None: ...
+
+    @property
+    def thread_id(self) -> str | None: ...
+
+    def name_thread(self, thread_id: str) -> None:
+        """Raises if that is not the thread that was to be resumed."""
+
+    def prepare(self) -> Prepared: ...
+
+    def note_lasting_options(self) -> None: ...
+
+    def stored_messages(self) -> list[raw.AgentMessageThreadItem]:
+        """Those of this turn that have been stored since the last call."""
+
+    def stored_failure(self) -> raw.CodexErrorInfo | None: ...
+
+    def conclude(self, reported: Usage | None) -> Usage | None:
+        """The thread's total after the turn. Only a completed turn reports it."""
+
+    def clean_up(self) -> None: ...

@@ -1,0 +1,75 @@
+"""How threads and turns send requests to their server."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+from ...errors import CodexError
+from ..rpc.features import Features
+from ..rpc.peer import Peer
+from ..rpc.requests import Request
+from ..runtime.host import Host
+from ..runtime.signals import Future
+from .unloads import Unloads
+
+if TYPE_CHECKING:
+    from codexkit_protocol import raw
+
+_UNSUBSCRIBE: raw.RequestMethod = "thread/unsubscribe"
+
+
+class Link:
+    """`open` connects on first use, and `is_running` tells whether a thread has a turn going."""
+
+    def __init__(
+        self,
+        host: Host,
+        peer: Peer,
+        is_remote: bool,
+        open: Callable[[], Future[None]],
+        is_running: Callable[[str], bool],
+    ) -> None:
+        self.host, self.peer, self.is_remote = host, peer, is_remote
+        self.open, self._is_running = open, is_running
+        self.features = Features(peer)
+        self.unloads = Unloads(host, is_remote, lambda: self.call("config/read", {}))
+
+    def call(
+        self,
+        method: raw.RequestMethod,
+        params: Any,
+        timeout: float | None = None,
+        *,
+        urgent: bool = False,
+    ) -> Future[Any]:
+        """One of the SDK's own requests, which mypy holds to the schema."""
+        return self.request(method, params, timeout, urgent)
+
+    def request(
+        self, method: str, params: Any, timeout: float | None = None, urgent: bool = False
+    ) -> Request:
+        """Any request, whose `params` are plain JSON data."""
+        if not self.peer.server_info:
+            self.open()
+        if not (self.unloads or method == _UNSUBSCRIBE) or not isinstance(params, dict):
+            return self.peer.request(method, params, timeout, urgent)
+        named: Any = params
+        about: raw.ThreadUnsubscribeParams = named
+        thread_id = str(about.get("threadId"))
+        request = self.peer.request(
+            method, params, timeout, urgent, self.unloads.pending(thread_id)
+        )
+        if method == _UNSUBSCRIBE and not self._is_running(thread_id):  # Else it stays loaded.
+            self.unloads.expect(thread_id, request)
+        return request
+
+    async def interrupt(self, thread_id: str, turn_id: str) -> bool:
+        """The one way that the SDK interrupts a turn. Says whether the server took it: it refuses
+        for a turn that has ended, or has not quite started."""
+        try:
+            params: raw.TurnInterruptParams = {"threadId": thread_id, "turnId": turn_id}
+            await self.call("turn/interrupt", params, 5, urgent=True)
+        except CodexError:
+            return False
+        return True

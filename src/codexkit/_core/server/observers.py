@@ -1,0 +1,49 @@
+"""What a server does about the life of its turns, beyond running them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from ..turns.life import Observer
+from . import questions, replies
+from .inbound import Audience, Inbound
+from .subagents import SubAgents
+from .turn import ServerTurn
+
+if TYPE_CHECKING:
+    from codexkit_protocol import raw
+
+
+class SubAgentObserver(Observer[ServerTurn]):
+    item_types = ("collabAgentToolCall", "subAgentActivity")
+
+    def __init__(self, subagents: SubAgents) -> None:
+        self._subagents = subagents
+
+    def sent(self, turn: ServerTurn) -> None:
+        self._subagents.resume(turn.thread.id)
+
+    def item(self, turn: ServerTurn, item: raw.ThreadItem) -> None:
+        self._subagents.adopt(item, turn.owner)
+
+
+class CallbackObserver(Observer[ServerTurn]):
+    item_types = ("agentMessage", "userMessage")
+
+    def __init__(self, inbound: Inbound, audience_of: Callable[[str], Audience]) -> None:
+        self._inbound, self._audience_of = inbound, audience_of
+
+    def item(self, turn: ServerTurn, item: raw.ThreadItem) -> None:
+        if item["type"] == "userMessage":
+            turn.on_prompt_recorded(item)
+        elif item["type"] == "agentMessage" and item.get("questions") and not turn.is_watched:
+            params = questions.as_request(turn.thread.id, turn.id or "", item)
+            audience = self._audience_of(turn.thread.id)
+            if job := self._inbound.start_callback(audience, replies.USER_INPUT, params):
+                turn.expect_answer(job, item)
+
+    def ended(self, turn: ServerTurn) -> None:
+        turn.drop_questions()
+        if turn.was_sent:
+            self._inbound.withdraw_all(turn.thread.id)

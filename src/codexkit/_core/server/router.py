@@ -1,0 +1,124 @@
+"""Sends each of the server's messages to what it concerns. One that nobody wants is dropped."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Collection
+from typing import TYPE_CHECKING, Any
+
+from ...errors import ProtocolError
+from ..rpc.peer import ignore_malformed
+from ..runtime import log
+from ..runtime.signals import Signal
+from .inbound import Inbound
+from .services import Services
+from .thread import ServerThread
+
+if TYPE_CHECKING:
+    from codexkit_protocol import raw
+
+    from .feed import TurnEvent
+
+# Nearly all messages are of these methods, so they take the shortest way to their turn.
+_DELTA: raw.NotificationMethod = "item/agentMessage/delta"
+_FLOOD: set[raw.NotificationMethod] = {
+    "item/started",
+    "item/completed",
+    "item/commandExecution/outputDelta",
+}
+
+
+class Subscription:
+    """The notifications that one consumer has yet to read."""
+
+    def __init__(self, methods: Collection[str] | None) -> None:
+        self._methods = methods
+        self.messages: deque[raw.ServerNotification] = deque()
+        self.changed = Signal()
+
+    def offer(self, message: raw.ServerNotification) -> None:
+        if self._methods is None or message["method"] in self._methods:
+            self.messages.append(message)
+            self.changed.fire()
+
+    def end(self) -> None:
+        self.messages.clear()
+        self.changed.fire()
+
+
+class Router:
+    def __init__(self, services: Services, inbound: Inbound) -> None:
+        self._services, self._inbound, self._peer = services, inbound, services.link.peer
+        self._threads: dict[str, ServerThread] = services.threads.loaded
+        self.subscriptions: set[Subscription] = set()
+        self.on_request = inbound.on_request
+
+    def subscribe(self, subscription: Subscription) -> None:
+        self.subscriptions.add(subscription)
+
+    def unsubscribe(self, subscription: Subscription) -> None:
+        self.subscriptions.discard(subscription)
+        subscription.end()
+
+    def on_notifications(self, messages: list[Any]) -> None:
+        threads = self._threads
+        is_unwatched = not (self.subscriptions or self._peer.validator)
+        for message in messages:
+            try:
+                method = message["method"]
+                if is_unwatched and ((is_delta := method == _DELTA) or method in _FLOOD):
+                    params: TurnEvent = message["params"]
+                    thread = threads.get(params["threadId"])
+                    if thread and (turn := thread.feed.direct) and turn.id == params["turnId"]:
+                        if is_delta:
+                            turn.receive_delta(message)
+                        else:
+                            turn.receive(message)
+                        continue
+                self._route(message)
+            except MemoryError:
+                raise
+            except Exception as error:
+                ignore_malformed(error)
+
+    def _route(self, message: raw.ServerNotification) -> None:
+        for subscription in self.subscriptions:
+            subscription.offer(message)
+        body: Any = message.get("params")
+        if not isinstance(body, dict):
+            return
+        params: TurnEvent | raw.TurnCompletedNotification | raw.ThreadClosedNotification = body  # type: ignore[assignment]
+        thread_id = params.get("threadId") or ""
+        thread = self._threads.get(thread_id)
+        validator = self._peer.validator
+        if validator and (fault := validator(message["method"], "params", params)):
+            log.warning(fault)
+            if thread and thread.feed.follower:
+                thread.feed.follower.stop(ProtocolError(fault))
+        self._note(message, thread_id)
+        if thread is not None:
+            thread.feed.receive(message)
+        else:
+            self._services.subagents.observe(thread_id, message)
+        if message["method"] == "thread/closed":
+            self._services.notices.forget(thread_id)
+            self._services.link.unloads.done(thread_id)
+
+    def _note(self, message: raw.ServerNotification, thread_id: str) -> None:
+        """What concerns the server as a whole, or a thread whether or not a turn is running."""
+        if message["method"] == "warning" or message["method"] == "guardianWarning":
+            self._warn(thread_id, message["params"]["message"])
+        elif message["method"] == "configWarning" or message["method"] == "deprecationNotice":
+            self._warn(thread_id, message["params"]["summary"], message["params"].get("details"))
+        elif message["method"] == "serverRequest/resolved":
+            self._inbound.withdraw(message["params"]["requestId"])
+        elif message["method"] == "mcpServer/startupStatus/updated":
+            server = message["params"]
+            error = self._peer.scrub(server.get("error") or "no reason was given")
+            self._services.notices.set_mcp_status(
+                server.get("threadId") or "", server["name"], server["status"], error
+            )
+
+    def _warn(self, thread_id: str, *parts: str | None) -> None:
+        text = self._peer.scrub(" ".join(map(str, filter(None, parts))))
+        self._services.notices.add(thread_id or None, text)

@@ -1,0 +1,417 @@
+"""A turn on the app-server, from its place in the thread's queue to its clean-up."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+from collections.abc import Iterator, Mapping
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from ...errors import (
+    CodexError,
+    CodexTimeoutError,
+    ProtocolError,
+    TransportClosedError,
+    ValidationError,
+)
+from ...turn_result import TurnResult, Usage
+from ..rpc.peer import ignore_malformed
+from ..turns.life import Observers
+from ..turns.phases import WITH_CODEX, Phase
+from ..turns.transcript import Transcript
+from ..turns.turn import Parser, Turn
+from ..wire import decoding
+from ..wire.failures import Failure
+from . import callbacks, recovery
+from .callbacks import Job
+from .handlers import Handlers
+from .questions import Questions
+from .recovery import Wanted
+from .subagents import Owner
+from .thread import ServerThread
+
+if TYPE_CHECKING:
+    from codexkit_protocol import raw
+
+    from .thread_settings import TurnParams
+
+PROMPT: raw.RequestMethod = "turn/start"
+REVIEW: raw.RequestMethod = "review/start"
+COMPACT: raw.RequestMethod = "thread/compact/start"
+
+
+class TurnRequest(NamedTuple):
+    """What a caller asks for. It is made in the caller, with handlers of its own."""
+
+    method: raw.RequestMethod
+    params: Any
+    handlers: Handlers
+    parser: Parser | None = None
+    streamed: bool = False
+
+
+class ServerTurn(Turn):
+    def __init__(
+        self, thread: ServerThread, request: TurnRequest, observers: Observers[ServerTurn]
+    ) -> None:
+        self._link = thread.services.link
+        super().__init__(self._link.host, observers, request.parser, request.streamed)
+        self.thread, self._request, self.handlers = thread, request, request.handlers
+        self._transcript = Transcript(self._items, self.answer)
+        self.meter, self._growing = self._transcript.meter, self._transcript.growing
+        self._questions = Questions(self.moved)
+        self._missing_mcp_servers: dict[str, str] = {}
+        self.is_catching_up = False
+
+    @property
+    def thread_id(self) -> str | None:
+        return self.thread.id or None
+
+    @property
+    def owner(self) -> Owner:
+        return Owner(self.thread.id, self.handlers)
+
+    def start(self, timeout: float | None) -> None:
+        callbacks.refuse_deadlock(self.thread.id)
+        thread = self.thread
+        waits = not self.is_watched and (thread.queue.busy or thread.feed.active is not None)
+        self._enqueue(thread.queue, timeout, waits=waits)
+
+    # From the prompt to the server
+
+    async def _run(self) -> None:
+        params = self._request.params
+        await self.thread.load()
+        if warning := await self.thread.unused_key_warning():
+            self._warn(warning)
+        while params is not None:
+            await self._run_once(params)
+            params = await self._further_turn()
+
+    async def _run_once(self, options: TurnParams) -> None:
+        thread, method = self.thread, self._request.method
+        await thread.settings.restore()
+        await self._wait_for_idle_thread()
+        if self.finished.done:
+            return
+        asks = self.handlers.wants_approvals
+        params, undo = await thread.settings.for_turn(method, options, asks=asks)
+        if self._link.is_remote and method == PROMPT:
+            params = await self._marked(params)
+        if self.finished.done or self.is_stopping:
+            return
+        thread.settings.lend(undo)
+        self._follow()
+        try:
+            await self._send(
+                thread.settings.without_old_context(params) if method == PROMPT else params
+            )
+            await self.moved.until(self._has_begun)
+            if undo and not self.is_over():
+                self._host.start(thread.settings.restore_early())  # `_release` does it again.
+            await self._see_out()
+        except Exception:
+            await self._release()
+            raise
+        await self._release()
+
+    async def _wait_for_idle_thread(self) -> None:
+        """Another client's turn may be running, and ours would steer it."""
+        feed = self.thread.feed
+        while feed.active and not (self.finished.done or self.is_stopping):
+            if self.phase is Phase.PREPARING:
+                self._move(Phase.WAITING)
+            else:
+                feed.went_idle.waiters.append(self.moved.fire)
+                await self.moved
+
+    async def _marked(self, params: TurnParams) -> TurnParams:
+        """`params` with an id by which the turn can be found if the reply is lost."""
+        key: raw.TurnStartParamsField = "clientUserMessageId"
+        if key in params or not await self._link.features.has_field(PROMPT, key):
+            return params
+        return params | {key: os.urandom(16).hex()}
+
+    def _follow(self) -> None:
+        self.id = self.id if self.is_watched else None
+        self._move(Phase.SENT)
+        self.thread.feed.follow(self)
+
+    async def _send(self, params: TurnParams) -> None:
+        feed, method = self.thread.feed, self._request.method
+        while self.id is None and not self.is_over():
+            try:
+                reply = await self._link.request(method, {"threadId": self.thread.id, **params})
+            except TransportClosedError:
+                marker = params.get("clientUserMessageId")
+                if self._link.peer.error or marker is None:
+                    raise
+                await self._catch_up(Wanted(None, marker))
+                if self.id is None and self.is_stopping and not self.is_over():
+                    self._move(Phase.LOST)
+                continue  # It is sent again only if the server's history shows no trace of it.
+            except CodexTimeoutError:
+                feed.disown(None)
+                raise
+            if method == COMPACT:  # Its reply does not name the turn.
+                return feed.deliver()
+            id_ = _turn_id(method, reply)
+            if feed.is_disowned(id_):
+                raise CodexError("the prompt joined an earlier turn, which codex would not stop")
+            self.take_id(id_)
+            feed.deliver()
+        if not self.thread.is_subscribed and not self.is_over():
+            await self._catch_up(Wanted(self.id))
+
+    def take_id(self, id_: str) -> None:
+        self.id = id_
+        if self.phase is Phase.SENT:
+            self._move(Phase.ACCEPTED)
+
+    def _has_begun(self) -> bool:
+        return self.phase is Phase.RUNNING or self.is_over()
+
+    async def _see_out(self) -> None:
+        await self.moved.until(self.is_over)
+        if self.is_stopping or (self._status == "interrupted" and not self.is_watched):
+            await self._stop_leftovers()
+        else:
+            self.thread.terminals.leave_running(self._transcript.commands)
+
+    async def _stop_leftovers(self) -> None:
+        await self.thread.terminals.kill(self.thread.id, self._transcript.commands)
+        await self.thread.services.subagents.stop(self.owner)
+
+    async def _release(self) -> None:
+        feed = self.thread.feed
+        if self._status != "completed":
+            feed.tokens.turn_was_cut_short(self.meter)
+        feed.unfollow(self)
+        try:
+            await self.thread.settings.restore()
+        except CodexError as error:
+            self._warnings.append(f"could not restore the thread's settings yet: {error}")
+
+    # From the server to the consumer
+
+    def receive_delta(self, message: raw.ItemAgentMessageDeltaServerNotification) -> None:
+        """The short way, for a message whose first events have come."""
+        params = message["params"]
+        pieces = self._growing.get(params["itemId"])
+        if pieces is None:
+            return self.receive(message)
+        pieces.append(params["delta"])
+        self.events.append(message)
+        if self.changed.waiters:
+            self.changed.fire()
+
+    def receive(self, message: raw.ServerNotification) -> None:
+        if self.phase not in WITH_CODEX:
+            return
+        is_first, is_news = self.phase is not Phase.RUNNING, not self.finished.done
+        if is_first:
+            self._move(Phase.RUNNING)
+        try:
+            if message["method"] == "item/completed":
+                item = message["params"]["item"]
+                is_news = is_news and self._transcript.complete(item)
+                for observer in (
+                    self._observers.by_item_type.get(item["type"], ()) if is_news else ()
+                ):
+                    observer.item(self, item)
+            elif message["method"] == "item/started" and is_news:
+                self._transcript.start(message["params"]["item"])
+            elif message["method"] == "item/agentMessage/delta":
+                is_news = is_news and self._transcript.add_delta(message["params"])
+        except decoding.MALFORMED as error:  # The consumer still gets it, as an unknown event.
+            ignore_malformed(error)
+        if is_news:
+            self.events.append(message)
+            if self.changed.waiters:
+                self.changed.fire()
+        if message["method"] == "thread/tokenUsage/updated":
+            self._questions.on_model_call()
+            self._on_usage()
+        elif message["method"] == "error":
+            self._on_error(message["params"], is_first)
+        elif message["method"] == "turn/completed":
+            self._complete(message["params"]["turn"])
+
+    def _on_error(self, params: raw.ErrorNotification, is_first: bool) -> None:
+        failure = self._failure_of(params["error"])
+        if params.get("willRetry"):
+            return self._on_retry(failure.text)
+        self._failure = failure
+        if is_first:  # The server could not start the turn, and will say no more of it.
+            self.thread.feed.disown(self.id)
+            self._end("failed")
+
+    def _failure_of(self, error: raw.TurnError) -> Failure:
+        text = ": ".join(
+            map(str, filter(None, [error.get("message"), error.get("additionalDetails")]))
+        )
+        return Failure(self._link.peer.scrub(text) or Failure().text, error.get("codexErrorInfo"))
+
+    def _complete(self, turn: raw.Turn | None) -> None:
+        if self.is_over():
+            return
+        status, error = (turn.get("status"), turn.get("error")) if turn else (None, None)
+        if isinstance(error, dict):
+            self._failure = self._failure_of(error)
+        if status != "completed" and status != "interrupted" and status != "failed":
+            self._warnings.append(f"the turn ended with the unknown status {status!r:.40}")
+            status = "failed" if error else "completed"
+        if turn and status == "completed" and not self.finished.done:
+            with contextlib.suppress(*decoding.MALFORMED):
+                self._transcript.adopt_answer(turn.get("items"))
+        self._end(status)
+
+    def end_unread(self) -> None:
+        self._host.later(1, lambda: self._complete(None))  # unless a better one follows
+
+    def on_prompt_recorded(self, item: raw.UserMessageThreadItem) -> None:
+        """The model is about to be called, with the tools that there are now."""
+        self._questions.on_user_message(item)
+        missing = self.thread.services.notices.missing_mcp_servers(self.thread.id)
+        self._missing_mcp_servers |= missing
+
+    def _snapshot(self) -> TurnResult[Any]:
+        self._transcript.close(cut_short=self._status != "completed")
+        if self.was_sent:
+            notices = self.thread.services.notices
+            self._warnings[:0] = notices.take(self.thread.id)
+            missing = self._missing_mcp_servers | notices.missing_mcp_servers(self.thread.id)
+            for warning in missing.values():
+                self._warn(warning)
+        return super()._snapshot()
+
+    def _usages(self) -> tuple[Usage | None, Usage | None]:
+        is_known = (
+            self._request.method != REVIEW and not self.is_watched
+        )  # A review's is unreported.
+        return self.meter.usage(self._status) if is_known else None, self.thread.feed.tokens.usage()
+
+    def decoded_events(self) -> Iterator[Any]:
+        return decoding.notifications(self.events)
+
+    async def _config(self) -> Mapping[str, Any]:
+        return await self.thread.config()
+
+    # Input while it runs
+
+    async def steer(self, items: list[raw.UserInput], marker: str | None = None) -> None:
+        await self.moved.until(lambda: self._has_begun() or self.finished.done)
+        if self.id is None or self.is_over() or self.finished.done:
+            raise ValidationError("the turn has ended, so it cannot be steered")
+        params: raw.TurnSteerParams = {
+            "threadId": self.thread.id,
+            "expectedTurnId": self.id,
+            "input": items,
+        }
+        if marker:
+            params["clientUserMessageId"] = marker
+        await self._link.call("turn/steer", params)
+
+    def expect_answer(self, job: Job, question: raw.AgentMessageThreadItem) -> None:
+        async def steer(answer: raw.UserInput, marker: str) -> None:
+            with contextlib.suppress(CodexError):  # Too late, so it goes as a further turn.
+                await self.steer([answer], marker)
+
+        self._host.background(self._questions.relay(job, question, steer), self._fail)
+
+    async def _further_turn(self) -> TurnParams | None:
+        """If the model stopped before it had heard an answer, the params that give it."""
+        questions = self._questions
+        is_done = self.phase is not Phase.ENDED or self._status != "completed" or self.is_stopping
+        if is_done or self._request.method != PROMPT or not (questions.open or questions.unheard):
+            return None
+        self._move(Phase.ASKING)
+        await self.moved.until(lambda: not questions.open or self.is_stopping or self.finished.done)
+        if self.is_stopping or self.finished.done:
+            await self._stop_leftovers()
+            return None
+        if not questions.unheard:
+            self._end("completed")
+            return None
+        params: TurnParams = dict(self._request.params)
+        params.pop("clientUserMessageId", None)
+        params["input"] = questions.take_unheard()
+        return params
+
+    def drop_questions(self) -> None:
+        self._questions.cancel()
+
+    # Stopping, and losing touch
+
+    def _interrupt(self) -> None:
+        self._host.background(self._keep_interrupting(), self.abandon)
+
+    async def _keep_interrupting(self) -> None:
+        host, feed = self._host, self.thread.feed
+        deadline = host.now() + (self._link.peer.timeout or 120)
+        # Before `turn/started` the server refuses an interrupt, and the turn runs on.
+        await host.until_within(self.moved, self._has_begun, 0.5)
+        pause = 0.02
+        while not self.is_over() and host.now() < deadline:
+            # A review runs as an inner turn, and only that one's id stops it.
+            inner = feed.active if self._request.method == REVIEW else None
+            if self.id is not None and await self._link.interrupt(self.thread.id, inner or self.id):
+                pause = 2
+            ready = self.is_over if self._has_begun() else self._has_begun
+            await host.until_within(self.moved, ready, pause)
+            pause = min(pause * 2, 2)
+        if not self.is_over():
+            feed.disown(self.id)
+            feed.mark_idle()
+            self.abandon(CodexTimeoutError("codex did not stop the turn"))
+
+    async def kill_leftovers(self) -> None:
+        """For an interrupt that came after the turn had ended by itself."""
+        thread, commands = self.thread, self._transcript.commands
+        if thread.terminals.has_any(commands) and not thread.queue.busy:
+            async with thread.queue.slot():
+                await thread.terminals.kill(thread.id, commands)
+
+    def abandon(self, error: BaseException) -> None:
+        """No more will be heard of this turn."""
+        self._finish(error)
+        if self.phase in WITH_CODEX:
+            self._move(Phase.LOST)
+
+    def after_drop(self) -> None:
+        wanted = Wanted(self.id, is_ours=not self.is_watched)
+        self._host.background(self._catch_up(wanted), self.abandon)
+
+    async def _catch_up(self, wanted: Wanted) -> None:
+        """Deliver what was missed. On failure the turn is abandoned."""
+        if self.is_catching_up or self.is_over():
+            return
+        self.is_catching_up = True
+        self._transcript.mark_gap()
+        self.thread.feed.hold()
+        try:
+            if found := await recovery.find(self.thread, wanted):
+                self._recover(found)
+        except CodexError as error:
+            self.abandon(error)
+        except decoding.MALFORMED:
+            self.abandon(ProtocolError("the thread's history cannot be read"))
+        self.is_catching_up = False
+
+    def _recover(self, found: recovery.Found) -> None:
+        if self.is_over():
+            return
+        if not found.is_newest:
+            self.meter.mark_unknowable()
+        self.take_id(found.turn["id"])
+        if self.phase is Phase.ACCEPTED:
+            self._move(Phase.RUNNING)
+        missed = self._transcript.missed(found.turn["items"])
+        self.thread.feed.deliver_recovered(self.thread.id, found.turn, missed)
+
+
+def _turn_id(method: str, reply: raw.TurnStartResponse | raw.ReviewStartResponse) -> str:
+    try:
+        return reply["turn"]["id"]
+    except decoding.MALFORMED:
+        raise ProtocolError(f"the reply to {method} names no turn") from None

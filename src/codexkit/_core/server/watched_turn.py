@@ -1,0 +1,30 @@
+"""A turn that another client started."""
+
+from __future__ import annotations
+
+from ..turns.life import Observers
+from .handlers import Handlers
+from .recovery import Wanted
+from .thread import ServerThread
+from .turn import PROMPT, ServerTurn, TurnRequest
+
+
+class WatchedTurn(ServerTurn):
+    is_watched = True
+
+    def __init__(
+        self, thread: ServerThread, turn_id: str, observers: Observers[ServerTurn]
+    ) -> None:
+        super().__init__(thread, TurnRequest(PROMPT, {}, Handlers(), streamed=True), observers)
+        self.id = turn_id
+
+    async def _run(self) -> None:
+        await self.thread.load()
+        if self.finished.done:
+            return
+        self._follow()
+        await self._catch_up(Wanted(self.id, is_ours=False))
+        await self.moved.until(lambda: self.is_over() or self.finished.done)
+        if self.is_stopping:
+            await self._stop_leftovers()
+        await self._release()

@@ -1,0 +1,1 @@
+"""Ways to carry messages to a server and back."""

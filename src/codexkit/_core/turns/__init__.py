@@ -1,0 +1,1 @@
+"""What a turn is on every route."""

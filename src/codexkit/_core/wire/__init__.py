@@ -1,0 +1,1 @@
+"""What Codex says, as bytes, as JSON and as prose."""

@@ -1,0 +1,81 @@
+"""Typed objects from raw messages. This runs in the consumer, and only for what it reads."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from codexkit_protocol import decoder, types
+
+from ...errors import ProtocolError
+from ..runtime import log
+
+if TYPE_CHECKING:
+    from codexkit_protocol import raw, raw_exec
+
+T = TypeVar("T")
+
+MALFORMED = (AttributeError, TypeError, LookupError, ValueError, RecursionError)
+
+_USUAL: tuple[raw.NotificationMethod, ...] = (
+    "turn/started",
+    "item/completed",
+    "item/agentMessage/delta",
+    "thread/tokenUsage/updated",
+)
+
+_decoders: dict[str, Callable[[Any], Any]] = {}
+
+
+def notifications(messages: deque[raw.ServerNotification]) -> Iterator[Any]:
+    """Decode and remove messages until there are none."""
+    decoders, take = _decoders, messages.popleft
+    while True:
+        try:
+            message = take()
+        except IndexError:
+            return
+        try:
+            event = decoders[message["method"]](message["params"])
+        except MALFORMED:
+            event = _first_or_odd(message["method"], message.get("params"))
+        yield event
+
+
+def warm_up() -> None:
+    """Load the types of a usual turn, so that its first event does not wait for them."""
+    for method in _USUAL:
+        if method not in _decoders:
+            _first_or_odd(method, {})
+
+
+def _first_or_odd(method: str, params: Any) -> Any:
+    from codexkit_protocol.methods import NOTIFICATIONS
+
+    if method in NOTIFICATIONS and NOTIFICATIONS[method].params:
+        _decoders[method] = decoder(NOTIFICATIONS[method].params)
+        try:
+            return _decoders[method](params)
+        except MALFORMED:
+            log.warning(f"the body of a {method} notification does not fit its type")
+    return types.UnknownNotification(method=method, raw=params)
+
+
+def exec_events(events: deque[raw_exec.Event]) -> Iterator[Any]:
+    from codexkit_protocol.exec_events import decode_Event
+
+    while events:
+        event = events.popleft()
+        try:
+            decoded = decode_Event(event)
+        except MALFORMED:
+            decoded = types.UnknownVariant(union="Event", raw=event)
+        yield decoded
+
+
+def reply(decode: Callable[[Any], T], method: str, result: Any) -> T:
+    try:
+        return decode(result)
+    except MALFORMED as error:
+        raise ProtocolError(f"the reply to {method} does not fit its type: {error}") from None

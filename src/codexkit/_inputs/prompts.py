@@ -1,0 +1,108 @@
+"""Checks a prompt and turns it into the protocol's input items, for every route."""
+
+from __future__ import annotations
+
+import binascii
+import os
+from typing import TYPE_CHECKING, Any
+
+from .._core.wire.framing import plain
+from ..errors import ValidationError
+from ..inputs import ImageInput, LocalImageInput, MentionInput, Prompt, SkillInput, TextInput
+
+if TYPE_CHECKING:
+    from codexkit_protocol import raw
+
+MAX_PROMPT_CHARACTERS = 1_048_576  # the server's own limit
+MAX_IMAGE_BYTES = 64 * 1024 * 1024
+
+_SIGNATURES = {b"\x89PNG": "png", b"\xff\xd8\xff": "jpeg", b"GIF8": "gif", b"RIFF": "webp"}
+
+
+def encode_prompt(prompt: Prompt, *, remote: bool = False) -> list[raw.UserInput]:
+    """A `remote` server cannot read our files, so images go to it as data."""
+    parts = prompt if isinstance(prompt, list | tuple) else [prompt]
+    items = [_encode(part, remote) for part in parts]
+    texts = [item["text"] for item in items if item["type"] == "text"]
+    size = sum(map(len, texts))
+    if not size and len(texts) == len(items):
+        raise ValidationError("the prompt is empty")
+    if size > MAX_PROMPT_CHARACTERS:
+        raise ValidationError(
+            f"the prompt has {size:,} characters; codex takes {MAX_PROMPT_CHARACTERS:,}"
+        )
+    return items
+
+
+def image_url(image: LocalImageInput | ImageInput) -> str:
+    """The image as a `data:` URL."""
+    item = _encode(image, remote=True)
+    assert item["type"] == "image"
+    return item["url"]
+
+
+def _encode(part: object, remote: bool) -> raw.UserInput:
+    match part:
+        case str(text) | TextInput(str(text)):
+            return {"type": "text", "text": text}
+        case ImageInput(str(url)):
+            return _checked({"type": "image", "url": url})
+        case LocalImageInput(source):
+            return _local_image(source, remote)
+        case SkillInput(name, path):
+            if not remote and not os.path.exists(path := os.path.abspath(path)):
+                raise ValidationError(f"the skill {path!r} does not exist")
+            return {"type": "skill", "name": name, "path": os.fspath(path)}
+        case MentionInput(name, path):
+            return {"type": "mention", "name": name, "path": os.fspath(path)}
+    if hasattr(part, "to_wire"):
+        return _checked(plain(part))
+    raise ValidationError(f"a prompt is made of strings and inputs, not {part!r:.60}")
+
+
+def _checked(item: raw.UserInput) -> raw.UserInput:
+    if not isinstance(item, dict) or "type" not in item:
+        raise ValidationError("a prompt is made of strings and inputs, not of other protocol types")
+    if item["type"] == "image" and not item.get("url", "data:").startswith("data:"):
+        raise ValidationError(
+            "codex takes an image's URL only if it starts with `data:`; "
+            "download the image and give it as a LocalImageInput"
+        )
+    return item
+
+
+def _local_image(source: Any, remote: bool) -> raw.UserInput:
+    if isinstance(source, str | os.PathLike):
+        path = os.path.abspath(source)
+        if not os.path.isfile(path):
+            raise ValidationError(f"the image {path!r} does not exist or is not a file")
+        try:
+            with open(path, "rb") as file:
+                data = file.read(MAX_IMAGE_BYTES + 1 if remote else 16)
+        except OSError as error:
+            raise ValidationError(f"cannot read the image {path!r}: {error.strerror}") from None
+        if not remote:
+            _image_format(data, repr(path))
+            return {"type": "localImage", "path": path}
+    elif hasattr(source, "getvalue"):
+        data = source.getvalue()  # Whole, even if it was just written and not rewound.
+    else:
+        try:
+            data = source.read(MAX_IMAGE_BYTES + 1) if hasattr(source, "read") else source
+        except (OSError, ValueError) as error:
+            raise ValidationError(f"cannot read the image as a binary file: {error}") from None
+    if not isinstance(data, bytes | bytearray):
+        raise ValidationError("an image is a path, bytes, or a file opened in binary mode")
+    if len(data) > MAX_IMAGE_BYTES:
+        raise ValidationError(f"the image is over the limit of {MAX_IMAGE_BYTES:,} bytes")
+    kind = _image_format(data, "data")
+    text = binascii.b2a_base64(data, newline=False).decode()
+    return {"type": "image", "url": f"data:image/{kind};base64,{text}"}
+
+
+def _image_format(data: bytes | bytearray, name: str) -> str:
+    # Codex would tell only the model that it could not read the image.
+    for signature, kind in _SIGNATURES.items():
+        if data.startswith(signature):
+            return kind
+    raise ValidationError(f"the image {name} is not a PNG, JPEG, GIF or WebP")

@@ -1,0 +1,1 @@
+"""This machine: the binary, its launching, and the files that Codex keeps."""

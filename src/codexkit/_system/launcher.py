@@ -1,0 +1,102 @@
+"""What the clients that start a process share: the binary, its environment and its config."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any, TypedDict
+
+from codexkit_protocol import config_arguments, is_secret
+
+from .._core.runtime.host import Launch
+from .._core.wire import config_keys as keys
+from .._inputs.config import checked_config
+from .._inputs.options import UnknownOptionError, directory
+from ..errors import ValidationError
+from .binary import find_codex
+
+if TYPE_CHECKING:
+    from codexkit_protocol import cli
+
+    cli.AppServer(config={})  # `app_server` spells this itself, to start without the builders.
+
+
+class LaunchOptions(TypedDict, total=False):
+    """The keywords of every client that starts a process."""
+
+    codex_bin: str | os.PathLike[str] | None
+    """By default `$OPENAI_CODEX_BIN`, else the `[bin]` extra's, else `codex` on `PATH`."""
+    codex_home: str | os.PathLike[str] | None
+    cwd: str | os.PathLike[str] | None
+    env: Mapping[str, str | os.PathLike[str]] | None
+    """Added to this process's environment, unless `inherit_env` is false."""
+    inherit_env: bool
+    config: Mapping[str, Any] | None
+    """Overrides of `config.toml`, as a nested dict."""
+    api_key: str | None
+    """Used by this client alone; the saved login stays as it is."""
+    base_url: str | None
+    """Where the built-in OpenAI provider sends its requests."""
+
+
+class Launcher:
+    def __init__(self, options: LaunchOptions) -> None:
+        if unknown := options.keys() - LaunchOptions.__optional_keys__:
+            raise UnknownOptionError(f"unknown option {min(unknown)!r}")
+        added = {name: os.fspath(value) for name, value in (options.get("env") or {}).items()}
+        self.env = (dict(os.environ) if options.get("inherit_env", True) else {}) | added
+        if home := options.get("codex_home"):
+            self.env[keys.HOME_VARIABLE] = directory(home, "codex_home")
+        cwd, base_url = options.get("cwd"), options.get("base_url")
+        self.cwd = None if cwd is None else directory(cwd)
+        self.api_key = options.get("api_key")
+        if self.api_key is not None and not self.api_key.strip():
+            raise ValidationError("api_key is empty")
+        if base_url and "@" in base_url.partition("//")[2].partition("/")[0]:
+            raise ValidationError("base_url holds credentials, which `ps` would show; use api_key")
+        self.config = checked_config(options.get("config"), base_url and {keys.BASE_URL: base_url})
+        values = [self.api_key, *(value for name, value in self.env.items() if is_secret(name))]
+        self.secrets = [value.strip() for value in values if value and len(value) >= 8]
+        self._given = options.get("codex_bin")
+
+    @property
+    def home(self) -> str:
+        user = self.env.get("HOME") or os.path.expanduser("~")
+        return self.env.get(keys.HOME_VARIABLE) or os.path.join(user, ".codex")
+
+    def executable(self) -> str:
+        return find_codex(self._given, self.env)[0]
+
+    def launch(self, arguments: list[str]) -> Launch:
+        executable, helpers = find_codex(self._given, self.env)
+        env = dict(self.env)
+        if helpers:
+            env["PATH"] = helpers + os.pathsep + env.get("PATH", os.defpath)
+        return Launch([executable, *arguments], env, self.cwd, self.secrets)
+
+    def app_server(self) -> Launch:
+        # With no delay, closing a thread frees its memory and its lock. With no store, logging
+        # in with `api_key` leaves the user's auth.json alone.
+        store = self.api_key and {keys.CREDENTIALS_STORE: "ephemeral"}
+        config = checked_config({keys.UNLOAD_DELAY: 0}, self.config, store)
+        try:
+            return self.launch(["app-server", *config_arguments(config)])
+        except ValueError as error:
+            raise ValidationError(str(error)) from None
+
+    def command(self, command: cli.Command) -> Launch:
+        """Launch a flag builder, with this client's config under the builder's own."""
+        import copy
+
+        command = copy.copy(command)
+        # The model's shell commands inherit codex's environment, where the key travels.
+        blank_key = self.api_key and {f"{keys.COMMAND_VARIABLES}.{keys.API_KEY_VARIABLE}": ""}
+        if config := checked_config(blank_key, self.config, getattr(command, "config", None)):
+            command.config = config  # type: ignore[attr-defined]
+        try:
+            launch = self.launch(command.argv())
+        except ValueError as error:
+            raise ValidationError(str(error)) from None
+        if self.api_key:
+            launch.env[keys.API_KEY_VARIABLE] = self.api_key
+        return launch._replace(stop_signal="SIGINT")

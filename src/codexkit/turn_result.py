@@ -1,0 +1,102 @@
+"""What a turn gives back."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, Generic, Literal, TypeVar
+
+import orjson
+
+if TYPE_CHECKING:
+    from codexkit_protocol import exec_events, types
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True, slots=True)
+class Usage:
+    """Token counts. They add with `+` and `sum`."""
+
+    input_tokens: int = 0
+    cached_input_tokens: int = 0
+    cache_write_input_tokens: int = 0
+    output_tokens: int = 0
+    reasoning_output_tokens: int = 0
+    total_tokens: int = 0
+
+    def __add__(self, other: Usage) -> Usage:
+        if not isinstance(other, Usage):
+            return NotImplemented
+        return Usage(*(getattr(self, name) + getattr(other, name) for name in self.__slots__))
+
+    def __radd__(self, other: Literal[0]) -> Usage:
+        return self if other == 0 else NotImplemented
+
+    def __sub__(self, other: Usage) -> Usage:
+        return Usage(*(getattr(self, name) - getattr(other, name) for name in self.__slots__))
+
+
+class Items:
+    """A turn's items. They wait as JSON text, which takes a fifth of the memory and none of the
+    garbage collector's time, and are decoded when somebody first reads them."""
+
+    def __init__(self, from_exec: bool) -> None:
+        self._from_exec = from_exec
+        self._text = bytearray()
+        self._decoded: list[Any] | None = None
+
+    def add(self, item: Mapping[str, object]) -> None:
+        self._text += orjson.dumps(item)
+        self._text += b","
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Items) and self._text == other._text
+
+    def decoded(self) -> list[Any]:
+        if self._decoded is None:
+            self._decoded = _decode(orjson.loads(b"[" + self._text[:-1] + b"]"), self._from_exec)
+        return self._decoded
+
+
+def _decode(items: list[Any], from_exec: bool) -> list[Any]:
+    from codexkit_protocol import types
+
+    if from_exec:
+        from codexkit_protocol import exec_events
+    decode = exec_events.decode_Item if from_exec else types.decode_ThreadItem
+    decoded: list[Any] = []
+    for item in items:
+        try:
+            decoded.append(decode(item))
+        except (AttributeError, TypeError, LookupError, ValueError, RecursionError):
+            decoded.append(
+                types.UnknownVariant(union="Item" if from_exec else "ThreadItem", raw=item)
+            )
+    return decoded
+
+
+@dataclass(kw_only=True)
+class TurnResult(Generic[T]):
+    """One turn, however it ended."""
+
+    final_response: str
+    """The answer, or as much of it as came; empty if there was none. It is never commentary."""
+    output: T
+    """The answer as the type given in `output=`; `None` without one, or if interrupted."""
+    status: Literal["completed", "interrupted", "failed"]
+    usage: Usage | None
+    """This turn's finished model calls; `None` where that cannot be known."""
+    thread_usage: Usage | None
+    """The same over the thread's whole life, what it was forked from included."""
+    warnings: list[str]
+    thread_id: str
+    id: str | None
+    """`None` on the exec route, and for a turn that was stopped before it was sent."""
+    duration_ms: int
+    _items: Items = field(repr=False)
+
+    @property
+    def items(self) -> list[types.ThreadItem | exec_events.Item]:
+        """Messages, commands, file changes and the rest, in the order that they finished."""
+        return self._items.decoded()
