@@ -13,7 +13,7 @@ import time
 
 from codexkit_protocol import CODEX_VERSION
 
-__all__ = ["Server", "json", "os", "signal", "subprocess", "sys", "time", "write"]
+__all__ = ["IDS", "Server", "json", "os", "signal", "subprocess", "sys", "time", "write"]
 
 IDS = {"threadId": "thread", "turnId": "turn"}
 

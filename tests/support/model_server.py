@@ -186,8 +186,8 @@ class ModelServer:
 
     def _ask(self, turn, ids):
         turn["step"] = 2  # It stays here until it has a decision.
-        if turn["asked_on"] is not self.socket and ids["threadId"] in self.socket.subscribed:
-            turn["asked_on"] = self.socket
+        if turn["asked_on"] != self.connections and ids["threadId"] in self.socket.subscribed:
+            turn["asked_on"] = self.connections
             self.socket.deliver({"id": turn["id"], "method": APPROVAL, "params": ids})
 
     def _complete(self, turn, item, ids):

@@ -162,7 +162,7 @@ def _of_mode(
 
 def whole_workspace(given: raw.SandboxWorkspaceWrite) -> raw.SandboxWorkspaceWrite:
     return {
-        "writable_roots": list(given.get("writable_roots", ())),
+        "writable_roots": list(dict.fromkeys(given.get("writable_roots", ()))),
         "network_access": given.get("network_access", False),
         "exclude_tmpdir_env_var": given.get("exclude_tmpdir_env_var", False),
         "exclude_slash_tmp": given.get("exclude_slash_tmp", False),

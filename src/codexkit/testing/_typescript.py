@@ -23,11 +23,11 @@ def _union(tokens: deque[str]) -> Schema:
     while tokens and tokens[0] in ("|", "&"):
         joint = "anyOf" if tokens.popleft() == "|" else "allOf"
         members.append(_single(tokens))
-    if len(members) == 1:
-        return members[0]
-    if all("enum" in member and member["type"] == members[0]["type"] for member in members):
-        return members[0] | {"enum": [value for member in members for value in member["enum"]]}
-    return {joint: members}
+    literals = [member for member in members if "enum" in member]
+    if literals and all(member["type"] == literals[0]["type"] for member in literals):
+        values = [value for member in literals for value in member["enum"]]
+        members = [literals[0] | {"enum": values}, *(own for own in members if "enum" not in own)]
+    return members[0] if len(members) == 1 else {joint: members}
 
 
 def _single(tokens: deque[str]) -> Schema:

@@ -159,7 +159,7 @@ class ExecTurn(Turn):
             self._total = usage.from_exec(event["usage"])
             self._on_usage()
         elif event["type"] == "turn.failed":
-            self._on_failure(self._scrub(event["error"]["message"]), _EXIT_WAIT)
+            self._on_failure(self._scrub(event["error"]["message"]))
 
     async def _note_lasting_options(self) -> None:
         async with self._file_work.slot():
@@ -199,15 +199,19 @@ class ExecTurn(Turn):
             return self._on_retry(text)
         self._warn(text)
         if not self._has_output:  # If the turn could not start, exec would wait for it for ever.
-            self._never_started = self._host.later(_FAILURE_WAIT, lambda: self._on_failure(text, 0))
+            self._never_started = self._host.later(_FAILURE_WAIT, lambda: self._end_unstarted(text))
             self._timers.append(self._never_started)
 
-    def _on_failure(self, text: str, exit_wait: float) -> None:
+    def _end_unstarted(self, text: str) -> None:
+        self._on_failure(text)
+        self._child.process.kill()  # With no turn to interrupt, it would ignore its signal.
+
+    def _on_failure(self, text: str) -> None:
         if not self.is_over() and self._status != "failed":
             self._failure = Failure(text)
             self._warnings = [warning for warning in self._warnings if warning != text]
             self._end("failed")
-            self._timers.append(self._host.later(exit_wait, self.stop))
+            self._timers.append(self._host.later(_EXIT_WAIT, self.stop))
 
     def _on_stderr(self, data: bytes) -> None:
         lines, _, rest = (self._stderr_rest + data).rpartition(b"\n")

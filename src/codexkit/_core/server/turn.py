@@ -230,8 +230,9 @@ class ServerTurn(Turn):
             if self.changed.waiters:
                 self.changed.fire()
         if message["method"] == "thread/tokenUsage/updated":
-            self._questions.on_model_call()
-            self._on_usage()
+            if not self.thread.feed.tokens.was_repeat:
+                self._questions.on_model_call()
+                self._on_usage()
         elif message["method"] == "error":
             self._on_error(message["params"], is_first)
         elif message["method"] == "turn/completed":

@@ -49,6 +49,7 @@ class RunningTotal:
 
     def __init__(self, total: Usage | None) -> None:
         self._total, self._window = total, 0
+        self.was_repeat = False  # The last report told of no new call, as after a failed one.
         # A call that finishes just as its turn is interrupted is counted, but not reported.
         self._may_be_behind = False
 
@@ -65,6 +66,7 @@ class RunningTotal:
         if has_gap and before and total.total_tokens < before.total_tokens:
             total = before
         self._total, self._window = total, report.get("modelContextWindow") or 0
+        self.was_repeat = total == before
         if self._may_be_behind and before and spent(before, total):
             before = None
         self._may_be_behind = False

@@ -26,7 +26,7 @@ FAILURE_KINDS: dict[str, raw.CodexErrorInfoName] = {
     r"^stream disconnected.*reason: content_filter$": "other",
     r"^stream disconnected": "responseStreamDisconnected",
     r"^Codex ran out of room in the model's context window": "contextWindowExceeded",
-    r"^shared rollout token budget exhausted": "sessionBudgetExceeded",
+    r"^budget reached": "sessionBudgetExceeded",
     r"^(You.ve hit your usage limit|Quota exceeded|To use Codex with your)": "usageLimitExceeded",
     r"^Your API key has reached its spend limit": "apiKeySpendLimitExceeded",
     r"^Your API project has reached its spend limit": "projectSpendLimitExceeded",
