@@ -47,15 +47,15 @@ class Items:
         self._decoded: list[Any] | None = None
 
     def add(self, item: Mapping[str, object]) -> None:
-        self._text += orjson.dumps(item)
-        self._text += b","
+        self._text += orjson.dumps(item, None, orjson.OPT_APPEND_NEWLINE)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Items) and self._text == other._text
 
     def decoded(self) -> list[Any]:
         if self._decoded is None:
-            self._decoded = _decode(orjson.loads(b"[" + self._text[:-1] + b"]"), self._from_exec)
+            items = orjson.loads(b"[%b]" % self._text[:-1].replace(b"\n", b","))
+            self._decoded = _decode(items, self._from_exec)
         return self._decoded
 
 

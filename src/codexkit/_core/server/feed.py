@@ -49,6 +49,8 @@ class Follower(Protocol):
 
     def receive_delta(self, message: raw.ItemAgentMessageDeltaServerNotification) -> None: ...
 
+    def receive_item(self, message: raw.ItemCompletedServerNotification) -> None: ...
+
     def end_unread(self) -> None:
         """A `turn/completed` came that does not say which turn."""
 

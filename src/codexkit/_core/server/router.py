@@ -21,9 +21,11 @@ if TYPE_CHECKING:
 
 # Nearly all messages are of these methods, so they take the shortest way to their turn.
 _DELTA: raw.NotificationMethod = "item/agentMessage/delta"
+_ITEM: raw.NotificationMethod = "item/completed"
 _FLOOD: set[raw.NotificationMethod] = {
+    _DELTA,
+    _ITEM,
     "item/started",
-    "item/completed",
     "item/commandExecution/outputDelta",
 }
 
@@ -66,12 +68,14 @@ class Router:
         for message in messages:
             try:
                 method = message["method"]
-                if is_unwatched and ((is_delta := method == _DELTA) or method in _FLOOD):
+                if is_unwatched and method in _FLOOD:
                     params: TurnEvent = message["params"]
                     thread = threads.get(params["threadId"])
                     if thread and (turn := thread.feed.direct) and turn.id == params["turnId"]:
-                        if is_delta:
+                        if method == _DELTA:
                             turn.receive_delta(message)
+                        elif method == _ITEM:
+                            turn.receive_item(message)
                         else:
                             turn.receive(message)
                         continue

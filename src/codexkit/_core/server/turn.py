@@ -39,6 +39,8 @@ PROMPT: raw.RequestMethod = "turn/start"
 REVIEW: raw.RequestMethod = "review/start"
 COMPACT: raw.RequestMethod = "thread/compact/start"
 
+_RUNNING = Phase.RUNNING  # Looking up an enum's member for each event would be slow.
+
 
 class TurnRequest(NamedTuple):
     """What a caller asks for. It is made in the caller, with handlers of its own."""
@@ -205,29 +207,33 @@ class ServerTurn(Turn):
         if self.changed.waiters:
             self.changed.fire()
 
-    def receive(self, message: raw.ServerNotification) -> None:
-        if self.phase not in WITH_CODEX:
-            return
-        is_first, is_news = self.phase is not Phase.RUNNING, not self.finished.done
-        if is_first:
-            self._move(Phase.RUNNING)
+    def receive_item(self, message: raw.ItemCompletedServerNotification) -> None:
+        """The short way for a completed item."""
+        if self.phase is not _RUNNING or self.finished.done:
+            return self.receive(message)
         try:
-            if message["method"] == "item/completed":
-                item = message["params"]["item"]
-                is_news = is_news and self._transcript.complete(item)
-                for observer in (
-                    self._observers.by_item_type.get(item["type"], ()) if is_news else ()
-                ):
+            item = message["params"]["item"]
+            if not self._transcript.complete(item):
+                return
+            if item["type"] in self._observers.by_item_type:
+                for observer in self._observers.by_item_type[item["type"]]:
                     observer.item(self, item)
-            elif message["method"] == "item/started" and is_news:
-                self._transcript.start(message["params"]["item"])
-            elif message["method"] == "item/agentMessage/delta":
-                is_news = is_news and self._transcript.add_delta(message["params"])
         except decoding.MALFORMED as error:  # The consumer still gets it, as an unknown event.
             ignore_malformed(error)
-        if is_news:
-            self.events.append(message)
-            if self.changed.waiters:
+        self.events.append(message)
+        if self.changed.waiters:
+            self.changed.fire()
+
+    def receive(self, message: raw.ServerNotification) -> None:
+        if is_first := self.phase is not _RUNNING:
+            if self.phase not in WITH_CODEX:
+                return
+            self._move(_RUNNING)
+        if not self.finished.done:
+            if message["method"] == "item/completed":
+                return self.receive_item(message)
+            if self._add_to_transcript(message):
+                self.events.append(message)
                 self.changed.fire()
         if message["method"] == "thread/tokenUsage/updated":
             if not self.thread.feed.tokens.was_repeat:
@@ -237,6 +243,17 @@ class ServerTurn(Turn):
             self._on_error(message["params"], is_first)
         elif message["method"] == "turn/completed":
             self._complete(message["params"]["turn"])
+
+    def _add_to_transcript(self, message: raw.ServerNotification) -> bool:
+        """Returns false for an event that the consumer should not get."""
+        try:
+            if message["method"] == "item/started":
+                self._transcript.start(message["params"]["item"])
+            elif message["method"] == "item/agentMessage/delta":
+                return self._transcript.add_delta(message["params"])
+        except decoding.MALFORMED as error:
+            ignore_malformed(error)
+        return True
 
     def _on_error(self, params: raw.ErrorNotification, is_first: bool) -> None:
         failure = self._failure_of(params["error"])
