@@ -17,7 +17,7 @@ from .thread import ServerThread
 if TYPE_CHECKING:
     from codexkit_protocol import raw
 
-    from .feed import TurnEvent
+    from .feed import Follower, TurnEvent
 
 # Nearly all messages are of these methods, so they take the shortest way to their turn.
 _DELTA: raw.NotificationMethod = "item/agentMessage/delta"
@@ -63,15 +63,18 @@ class Router:
         subscription.end()
 
     def on_notifications(self, messages: list[Any]) -> None:
-        threads = self._threads
         is_unwatched = not (self.subscriptions or self._peer.validator)
+        turn: Follower | None = None  # that of the message before, which the next likely shares
+        thread_id = ""
         for message in messages:
             try:
                 method = message["method"]
-                if is_unwatched and method in _FLOOD:
+                if is_unwatched and (method == _DELTA or method in _FLOOD):
                     params: TurnEvent = message["params"]
-                    thread = threads.get(params["threadId"])
-                    if thread and (turn := thread.feed.direct) and turn.id == params["turnId"]:
+                    if params["threadId"] != thread_id:
+                        thread = self._threads.get(thread_id := params["threadId"])
+                        turn = thread.feed.direct if thread else None
+                    if turn is not None and turn.id == params["turnId"]:
                         if method == _DELTA:
                             turn.receive_delta(message)
                         elif method == _ITEM:
@@ -79,6 +82,7 @@ class Router:
                         else:
                             turn.receive(message)
                         continue
+                turn, thread_id = None, ""
                 self._route(message)
             except MemoryError:
                 raise
