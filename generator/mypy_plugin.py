@@ -13,7 +13,7 @@ from mypy.errorcodes import TYPEDDICT_ITEM
 from mypy.nodes import StrExpr, TypeInfo
 from mypy.plugin import MethodSigContext, Plugin
 from mypy.plugins.default import typed_dict_get_signature_callback
-from mypy.typeops import try_getting_str_literals_from_type
+from mypy.typeops import make_simplified_union, try_getting_str_literals_from_type
 from mypy.types import (
     AnyType,
     FunctionLike,
@@ -68,7 +68,7 @@ def _known_key(context: MethodSigContext) -> FunctionLike:
     if isinstance(owner, TypedDictType):
         known = list(owner.items)
     elif isinstance(owner, Instance) and owner.args:
-        known = try_getting_str_literals_from_type(owner.args[0])
+        known = try_getting_str_literals_from_type(make_simplified_union([owner.args[0]]))
     if key is not None and known is not None and key not in known:
         context.api.fail(f'The schema has no "{key}" here', context.context, code=TYPEDDICT_ITEM)
     return typed_dict_get_signature_callback(context)

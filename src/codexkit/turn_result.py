@@ -54,7 +54,7 @@ class Items:
 
     def decoded(self) -> list[Any]:
         if self._decoded is None:
-            items = orjson.loads(b"[%b]" % self._text[:-1].replace(b"\n", b","))
+            items = orjson.loads(b"[" + self._text[:-1].replace(b"\n", b",") + b"]")
             self._decoded = _decode(items, self._from_exec)
         return self._decoded
 

@@ -2,6 +2,7 @@
 reconnects, cancels and closes, in any order."""
 
 import logging
+from unittest import mock
 
 from hypothesis import Phase, settings, strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
@@ -37,6 +38,8 @@ class Interleavings(RuleBasedStateMachine):
         super().__init__()
         self.host, self.model, self.faults = StillHost(), ModelServer(), Faults()
         logging.getLogger("codexkit").addHandler(self.faults)
+        self.no_jitter = mock.patch("codexkit._core.server.supervisor.backoff", lambda *_: 0.3)
+        self.no_jitter.start()
         route = Route(self.model.connect, 1e5, reconnect_timeout=6)
         self.server = Server(self.host, Peer(self.host, 1e5, None, []), route, None)
         services = self.server.services
@@ -164,6 +167,7 @@ class Interleavings(RuleBasedStateMachine):
             while self.host.calls:
                 self.callback_returns(0)
             self.time_passes(0.2)
+        self.no_jitter.stop()
         logging.getLogger("codexkit").removeHandler(self.faults)
         self.nothing_is_crossed()
         assert all(turn.finished.done for turn in self.turns.values())

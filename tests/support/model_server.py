@@ -135,7 +135,9 @@ class ModelServer:
         if method == "thread/resume":
             if not thread.turns:
                 return {"error": {"code": -32600, "message": "no rollout found"}}
-            return self._opened(id_)
+            reply = self._opened(id_)
+            self._report_usage({"threadId": id_, "turnId": thread.turns[-1]["id"]})
+            return reply
         return {"result": {"data": [], "thread": self._described(id_)}}
 
     def _opened(self, id_):
@@ -180,9 +182,13 @@ class ModelServer:
             self._notify(id_, "item/agentMessage/delta", itemId="m", delta=turn["id"][:1], **ids)
         elif step == 5:
             thread.tokens += 5
-            usage = {"total": {"inputTokens": thread.tokens}, "last": {"inputTokens": 5}}
             self._complete(turn, {"type": "agentMessage", "id": "m", "text": turn["id"]}, ids)
-            self._notify(id_, "thread/tokenUsage/updated", tokenUsage=usage, **ids)
+            self._report_usage(ids)
+
+    def _report_usage(self, ids):
+        if tokens := self.threads[ids["threadId"]].tokens:
+            usage = {"total": {"inputTokens": tokens}, "last": {"inputTokens": 5}}
+            self._notify(ids["threadId"], "thread/tokenUsage/updated", tokenUsage=usage, **ids)
 
     def _ask(self, turn, ids):
         turn["step"] = 2  # It stays here until it has a decision.

@@ -332,15 +332,18 @@ class AsyncCodex(aio.Entered):
 
     async def login_api_key(self, api_key: str) -> None:
         """Log in and **save** the key as the user's login. `api_key=` on the client does not."""
-        await self._link.call("account/login/start", {"type": "apiKey", "apiKey": api_key})
+        params: raw.ApiKeyLoginAccountParams = {"type": "apiKey", "apiKey": api_key}
+        await self._link.call("account/login/start", params)
 
     async def login_chatgpt(self) -> AsyncLogin:
         """Begin a login in the browser."""
-        return await login.begin(self._link, {"type": "chatgpt"})
+        params: raw.ChatgptLoginAccountParams = {"type": "chatgpt"}
+        return await login.begin(self._link, params)
 
     async def login_chatgpt_device_code(self) -> AsyncLogin:
         """Begin a login with a code that is entered on another device."""
-        return await login.begin(self._link, {"type": "chatgptDeviceCode"})
+        params: raw.ChatgptDeviceCodeLoginAccountParams = {"type": "chatgptDeviceCode"}
+        return await login.begin(self._link, params)
 
     async def logout(self) -> None:
         await self._link.call("account/logout", None)

@@ -44,17 +44,21 @@ def image_url(image: LocalImageInput | ImageInput) -> str:
 def _encode(part: object, remote: bool) -> raw.UserInput:
     match part:
         case str(text) | TextInput(str(text)):
-            return {"type": "text", "text": text}
+            words: raw.TextUserInput = {"type": "text", "text": text}
+            return words
         case ImageInput(str(url)):
-            return _checked({"type": "image", "url": url})
+            return _checked(_image(url))
         case LocalImageInput(source):
             return _local_image(source, remote)
         case SkillInput(name, path):
             if not remote and not os.path.exists(path := os.path.abspath(path)):
                 raise ValidationError(f"the skill {path!r} does not exist")
-            return {"type": "skill", "name": name, "path": os.fspath(path)}
+            skill: raw.SkillUserInput = {"type": "skill", "name": name, "path": os.fspath(path)}
+            return skill
         case MentionInput(name, path):
-            return {"type": "mention", "name": name, "path": os.fspath(path)}
+            path = os.fspath(path)
+            mention: raw.MentionUserInput = {"type": "mention", "name": name, "path": path}
+            return mention
     if hasattr(part, "to_wire"):
         return _checked(plain(part))
     raise ValidationError(f"a prompt is made of strings and inputs, not {part!r:.60}")
@@ -83,7 +87,8 @@ def _local_image(source: Any, remote: bool) -> raw.UserInput:
             raise ValidationError(f"cannot read the image {path!r}: {error.strerror}") from None
         if not remote:
             _image_format(data, repr(path))
-            return {"type": "localImage", "path": path}
+            local: raw.LocalImageUserInput = {"type": "localImage", "path": path}
+            return local
     elif hasattr(source, "getvalue"):
         data = source.getvalue()  # Whole, even if it was just written and not rewound.
     else:
@@ -97,7 +102,11 @@ def _local_image(source: Any, remote: bool) -> raw.UserInput:
         raise ValidationError(f"the image is over the limit of {MAX_IMAGE_BYTES:,} bytes")
     kind = _image_format(data, "data")
     text = binascii.b2a_base64(data, newline=False).decode()
-    return {"type": "image", "url": f"data:image/{kind};base64,{text}"}
+    return _image(f"data:image/{kind};base64,{text}")
+
+
+def _image(url: str) -> raw.ImageUserInput:
+    return {"type": "image", "url": url}
 
 
 def _image_format(data: bytes | bytearray, name: str) -> str:

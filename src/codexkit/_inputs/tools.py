@@ -16,6 +16,7 @@ from pydantic_core import to_json, to_jsonable_python
 
 from codexkit_protocol import is_secret
 
+from .._core.server import replies
 from .._core.wire import tool_facts
 from ..errors import ValidationError
 from ..inputs import ImageInput, LocalImageInput, TextInput
@@ -94,10 +95,10 @@ def _default_of(parameter: inspect.Parameter) -> dict[str, Any]:
 
 def _content_item(part: Any) -> raw.DynamicToolCallOutputContentItem:
     if isinstance(part, LocalImageInput | ImageInput):
-        return {"type": "inputImage", "imageUrl": image_url(part)}
+        return replies.image_content(image_url(part))
     part = part.text if isinstance(part, TextInput) else part
     text = part if isinstance(part, str) else to_json(part, fallback=str).decode()
-    return {"type": "inputText", "text": text}
+    return replies.text_content(text)
 
 
 # Building a schema takes a millisecond, and a server gives the same tools to every thread.

@@ -37,10 +37,15 @@ def review_target(
     if title is not None and commit is None:
         raise ValidationError("title names a commit, so it needs commit=")
     if instructions is not None:
-        return {"type": "custom", "instructions": instructions}
+        custom: raw.CustomReviewTarget = {"type": "custom", "instructions": instructions}
+        return custom
     if base is not None:
-        return {"type": "baseBranch", "branch": base}
+        branch: raw.BaseBranchReviewTarget = {"type": "baseBranch", "branch": base}
+        return branch
     if commit is not None:
-        target: raw.CommitReviewTarget = {"type": "commit", "sha": commit}
-        return target | {"title": title} if title else target
-    return {"type": "uncommittedChanges"}
+        one: raw.CommitReviewTarget = {"type": "commit", "sha": commit}
+        if title:
+            one["title"] = title
+        return one
+    changes: raw.UncommittedChangesReviewTarget = {"type": "uncommittedChanges"}
+    return changes

@@ -337,15 +337,18 @@ class Codex(threaded.Entered):
 
     def login_api_key(self, api_key: str) -> None:
         """Log in and **save** the key as the user's login. `api_key=` on the client does not."""
-        self._link.call("account/login/start", {"type": "apiKey", "apiKey": api_key})
+        params: raw.ApiKeyLoginAccountParams = {"type": "apiKey", "apiKey": api_key}
+        self._link.call("account/login/start", params)
 
     def login_chatgpt(self) -> Login:
         """Begin a login in the browser."""
-        return login.begin(self._link, {"type": "chatgpt"})
+        params: raw.ChatgptLoginAccountParams = {"type": "chatgpt"}
+        return login.begin(self._link, params)
 
     def login_chatgpt_device_code(self) -> Login:
         """Begin a login with a code that is entered on another device."""
-        return login.begin(self._link, {"type": "chatgptDeviceCode"})
+        params: raw.ChatgptDeviceCodeLoginAccountParams = {"type": "chatgptDeviceCode"}
+        return login.begin(self._link, params)
 
     def logout(self) -> None:
         self._link.call("account/logout", None)

@@ -81,14 +81,17 @@ def _policy(
     mode: raw.SandboxMode, given: raw.SandboxWorkspaceWrite, more_roots: list[str]
 ) -> raw.SandboxPolicy:
     if mode == "danger-full-access":
-        return {"type": "dangerFullAccess"}
+        full: raw.DangerFullAccessSandboxPolicy = {"type": "dangerFullAccess"}
+        return full
     if mode == "read-only":
-        return {"type": "readOnly", "networkAccess": False}
+        read_only: raw.ReadOnlySandboxPolicy = {"type": "readOnly", "networkAccess": False}
+        return read_only
     workspace = whole_workspace(given)
-    return {
+    writable: raw.WorkspaceWriteSandboxPolicy = {
         "type": "workspaceWrite",
         "writableRoots": workspace["writable_roots"] + more_roots,
         "networkAccess": workspace["network_access"],
         "excludeTmpdirEnvVar": workspace["exclude_tmpdir_env_var"],
         "excludeSlashTmp": workspace["exclude_slash_tmp"],
     }
+    return writable

@@ -31,10 +31,9 @@ Validator = Callable[[str, Literal["params", "response"], Any], str | None]
 
 _INITIALIZE: raw.RequestMethod = "initialize"
 _LOG_IN: raw.RequestMethod = "account/login/start"
-_HELLO: raw.InitializeParams = {
-    "clientInfo": {"name": "codexkit", "title": "codexkit", "version": __version__},
-    "capabilities": {"experimentalApi": True},
-}
+_CLIENT: raw.ClientInfo = {"name": "codexkit", "title": "codexkit", "version": __version__}
+_CAPABILITIES: raw.InitializeCapabilities = {"experimentalApi": True}
+_HELLO: raw.InitializeParams = {"clientInfo": _CLIENT, "capabilities": _CAPABILITIES}
 
 
 class Listener(Protocol):

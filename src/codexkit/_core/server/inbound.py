@@ -117,10 +117,7 @@ class Inbound:
             )
         except CodexError:  # A sub-agent takes none. Its script gets the URL, for `image()`.
             return result
-        note: raw.DynamicToolCallOutputContentItem = {
-            "type": "inputText",
-            "text": "[An image, which is shown after this call.]",
-        }
+        note = replies.text_content("[An image, which is shown after this call.]")
         content = [note if item["type"] == "inputImage" else item for item in content]
         return replies.tool_result(content, result["success"])
 

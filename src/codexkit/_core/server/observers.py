@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 from ..turns.life import Observer
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 
 class SubAgentObserver(Observer[ServerTurn]):
-    item_types = ("collabAgentToolCall", "subAgentActivity")
+    item_types: Sequence[raw.ThreadItemTag] = ["collabAgentToolCall", "subAgentActivity"]
 
     def __init__(self, subagents: SubAgents) -> None:
         self._subagents = subagents
@@ -29,7 +29,7 @@ class SubAgentObserver(Observer[ServerTurn]):
 
 
 class CallbackObserver(Observer[ServerTurn]):
-    item_types = ("agentMessage", "userMessage")
+    item_types: Sequence[raw.ThreadItemTag] = ["agentMessage", "userMessage"]
 
     def __init__(self, inbound: Inbound, audience_of: Callable[[str], Audience]) -> None:
         self._inbound, self._audience_of = inbound, audience_of

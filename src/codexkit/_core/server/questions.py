@@ -75,8 +75,9 @@ class Questions:
         ]
         if answers:
             marker, text = os.urandom(16).hex(), tool_facts.answers_text(item["id"], answers)
-            self.unheard[marker] = {"type": "text", "text": text}
-            await steer(self.unheard[marker], marker)
+            answer: raw.TextUserInput = {"type": "text", "text": text}
+            self.unheard[marker] = answer
+            await steer(answer, marker)
         self.open.discard(job)
         self._changed.fire()
 

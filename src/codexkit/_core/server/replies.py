@@ -24,10 +24,11 @@ _APPROVALS = (COMMAND, FILE_CHANGE, PERMISSIONS, *_LEGACY)
 
 Decision = Literal["accept", "acceptForSession", "decline", "cancel"]
 
+_DENIED: raw.DeniedReviewDecision = {"denied": {"rejection": "Declined."}}
 _LEGACY_DECISIONS: dict[Decision, raw.ReviewDecision] = {
     "accept": "approved",
     "acceptForSession": "approved_for_session",
-    "decline": {"denied": {"rejection": "Declined."}},
+    "decline": _DENIED,
     "cancel": "abort",
 }
 
@@ -130,6 +131,14 @@ def _answers(given: Mapping[str, Any]) -> raw.ToolRequestUserInputResponse:
     return {"answers": {key: {"answers": list(own)} for key, own in lists.items()}}
 
 
+def text_content(text: str) -> raw.InputTextDynamicToolCallOutputContentItem:
+    return {"type": "inputText", "text": text}
+
+
+def image_content(url: str) -> raw.InputImageDynamicToolCallOutputContentItem:
+    return {"type": "inputImage", "imageUrl": url}
+
+
 def tool_result(
     content: list[raw.DynamicToolCallOutputContentItem], success: bool
 ) -> raw.DynamicToolCallResponse:
@@ -145,7 +154,7 @@ def declined(method: str, error: BaseException | None = None) -> Reply:
     if method == TOOL_CALL:
         text = f"{type(error).__name__}: {error}" if error else "This tool is not available."
         text = text.encode(errors="replace").decode()
-        return Reply(tool_result([{"type": "inputText", "text": text}], False))
+        return Reply(tool_result([text_content(text)], False))
     if error:
         return Reply(error={"code": -32603, "message": f"the client's handler of {method} failed"})
     return Reply(error={"code": -32601, "message": f"the client has no handler for {method}"})

@@ -141,9 +141,11 @@ class ServerTurn(Turn):
 
     async def _send(self, params: TurnParams) -> None:
         feed, method = self.thread.feed, self._request.method
+        named: TurnParams = {"threadId": self.thread.id}
+        params = named | params
         while self.id is None and not self.is_over():
             try:
-                reply = await self._link.request(method, {"threadId": self.thread.id, **params})
+                reply = await self._link.request(method, params)
             except TransportClosedError:
                 marker = params.get("clientUserMessageId")
                 if self._link.peer.error or marker is None:
@@ -209,32 +211,33 @@ class ServerTurn(Turn):
 
     def receive_item(self, message: raw.ItemCompletedServerNotification) -> None:
         """The short way for a completed item."""
-        if self.phase is not _RUNNING or self.finished.done:
+        if self.phase is not _RUNNING:
             return self.receive(message)
+        is_wanted = not self.finished.done  # Observers hear of it even if the caller has left.
         try:
             item = message["params"]["item"]
-            if not self._transcript.complete(item):
+            if is_wanted and not self._transcript.complete(item):
                 return
             if item["type"] in self._observers.by_item_type:
                 for observer in self._observers.by_item_type[item["type"]]:
                     observer.item(self, item)
         except decoding.MALFORMED as error:  # The consumer still gets it, as an unknown event.
             ignore_malformed(error)
-        self.events.append(message)
-        if self.changed.waiters:
-            self.changed.fire()
+        if is_wanted:
+            self.events.append(message)
+            if self.changed.waiters:
+                self.changed.fire()
 
     def receive(self, message: raw.ServerNotification) -> None:
         if is_first := self.phase is not _RUNNING:
             if self.phase not in WITH_CODEX:
                 return
             self._move(_RUNNING)
-        if not self.finished.done:
-            if message["method"] == "item/completed":
-                return self.receive_item(message)
-            if self._add_to_transcript(message):
-                self.events.append(message)
-                self.changed.fire()
+        if message["method"] == "item/completed":
+            return self.receive_item(message)
+        if not self.finished.done and self._add_to_transcript(message):
+            self.events.append(message)
+            self.changed.fire()
         if message["method"] == "thread/tokenUsage/updated":
             if not self.thread.feed.tokens.was_repeat:
                 self._questions.on_model_call()

@@ -22,7 +22,7 @@ from ..runtime.host import Cancellable, Host
 from ..runtime.scheduler import log_unexpected
 from ..runtime.signals import Future, Queue, Signal, Slot, copy_of
 from ..wire import prose
-from ..wire.failures import Failure, as_codex_error
+from ..wire.failures import UNREACHABLE, Failure, as_codex_error
 from . import provider
 from .answer import Answer
 from .life import Observers
@@ -197,7 +197,7 @@ class Turn(ABC):
         cause = re.sub(prose.WAITING_FOR_NETWORK, "", notice).strip(": ()")
         text = f"cannot reach the model provider: {cause}"
         self._status = "failed"
-        self._failure = Failure(text, {"httpConnectionFailed": {"httpStatusCode": None}})
+        self._failure = Failure(text, UNREACHABLE)
         self.stop()
 
     def _on_usage(self) -> None:

@@ -39,6 +39,7 @@ _TRANSIENT: set[raw.CodexErrorInfoName] = {
     "responseTooManyFailedAttempts",
     "serverOverloaded",
 }
+UNREACHABLE: raw.HttpConnectionFailedCodexErrorInfo = {"httpConnectionFailed": {}}
 _UNKNOWN: raw.CodexErrorInfoName = "other"
 
 
