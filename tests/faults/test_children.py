@@ -3,6 +3,7 @@
 import json
 import os
 import sys
+from unittest.mock import Mock
 
 import pytest
 
@@ -177,7 +178,7 @@ def test_update_status_asks_the_manager_that_installed_it(
 def test_update_status_asks_uv_where_there_is_no_pip(api, script, monkeypatch):
     codex = script("print('codex-cli 0.9.0')", "site/codex_cli_bin/bin/codex")
     tools = script("print(f'{input()}==0.10.0')", "tools/uv").parent
-    monkeypatch.setitem(sys.modules, "pip", None)
+    monkeypatch.setattr("codexkit._system.updates.PathFinder", Mock(find_spec=lambda name: None))
     with api.CodexCli(codex_bin=codex, env={"PATH": str(tools)}) as tool:
         status = tool.update_status()
     assert (status.latest, status.update_available, status.manager) == ("0.10.0", True, "uv")

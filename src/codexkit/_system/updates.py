@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import importlib.util
 import os
 import re
 import shutil
 import sys
+from importlib.machinery import PathFinder
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -55,7 +55,7 @@ class Query(NamedTuple):
 def query(executable: str, search_path: str | None) -> Query:
     parts = Path(os.path.realpath(executable)).parts
     manager = next((own for folder, own in _FOLDERS.items() if folder in parts), None)
-    python_manager: Manager = "pip" if importlib.util.find_spec("pip") else "uv"
+    python_manager: Manager = "pip" if PathFinder.find_spec("pip") else "uv"
     manager = python_manager if manager == "pip" else manager
     asked = manager or ("npm" if shutil.which("npm", path=search_path) else python_manager)
     name, *arguments = _QUERIES[asked]
