@@ -93,6 +93,14 @@ def soak(session: nox.Session) -> None:
 
 
 @nox.session
+def walk(session: nox.Session) -> None:
+    """2,000 random steps across clients, half on each flavour: `nox -s walk -- SEED`."""
+    _install(session)
+    env = {"CODEXKIT_WALK": f"1000 {session.posargs[0] if session.posargs else 1}"}
+    session.run("pytest", "-n", "2", "-rP", "tests/live/test_access_walk.py", env=env)
+
+
+@nox.session
 def fuzz(session: nox.Session) -> None:
     """The property tests, with fresh seeds and a hundred times the examples."""
     _install(session)

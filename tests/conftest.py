@@ -2,7 +2,9 @@ import gc
 import os
 import socket
 import sys
+import tempfile
 import threading
+from pathlib import Path
 
 import psutil
 import pytest
@@ -92,6 +94,13 @@ def nowhere():
     with socket.socket() as unheard:
         unheard.bind(("127.0.0.1", 0))
         yield f"http://127.0.0.1:{unheard.getsockname()[1]}/v1"
+
+
+@pytest.fixture
+def outside():
+    """A folder that `workspace-write` may not write."""
+    with tempfile.TemporaryDirectory(dir=None if sys.platform == "win32" else "/var/tmp") as folder:
+        yield Path(folder).resolve()
 
 
 @pytest.fixture

@@ -253,6 +253,7 @@ WIRE_NAMES: dict[str, dict[str, str]] = {
         "summary": "summary",
         "thread_source": "thread_source",
         "trust": "trust",
+        "trust_project": "trust_project",
         "web_search": "web_search",
         "worktree": "worktree",
     },

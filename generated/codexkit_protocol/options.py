@@ -732,6 +732,7 @@ class ExecOptions(TypedDict, total=False):
     sandbox. Persists even with --ephemeral. Does not override an explicitly untrusted
     project
     """
+    trust_project: bool
     web_search: bool | Literal["disabled", "cached", "live"]
     worktree: bool
     """Run the session in a new managed Git worktree"""

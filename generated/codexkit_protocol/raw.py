@@ -1518,6 +1518,7 @@ ExecOptionsName: TypeAlias = Literal[
     "summary",
     "thread_source",
     "trust",
+    "trust_project",
     "web_search",
     "worktree",
 ]

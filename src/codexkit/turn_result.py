@@ -86,15 +86,21 @@ class TurnResult(Generic[T]):
     """The answer as the type given in `output=`; `None` without one, or if interrupted."""
     status: Literal["completed", "interrupted", "failed"]
     usage: Usage | None
-    """This turn's finished model calls; `None` where that cannot be known."""
+    """The finished model calls of this turn and its sub-agents; `None` if that cannot be known."""
     thread_usage: Usage | None
-    """The same over the thread's whole life, what it was forked from included."""
+    """Those of the thread itself over its whole life, what it was forked from included."""
     warnings: list[str]
     thread_id: str
     id: str | None
     """`None` on the exec route, and for a turn that was stopped before it was sent."""
     duration_ms: int
     _items: Items = field(repr=False)
+    _usage_by_agent: tuple[tuple[str, Usage], ...] = field(default=(), repr=False)
+
+    @property
+    def usage_by_agent(self) -> dict[str, Usage]:
+        """The parts of `usage` by thread id: this thread's own, and each sub-agent's."""
+        return dict(self._usage_by_agent)
 
     @property
     def items(self) -> list[types.ThreadItem | exec_events.Item]:

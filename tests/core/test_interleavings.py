@@ -41,7 +41,7 @@ class Interleavings(RuleBasedStateMachine):
         self.no_jitter = mock.patch("codexkit._core.server.supervisor.backoff", lambda *_: 0.3)
         self.no_jitter.start()
         route = Route(self.model.connect, 1e5, reconnect_timeout=6)
-        self.server = Server(self.host, Peer(self.host, 1e5, None, []), route, None)
+        self.server = Server(self.host, Peer(self.host, 1e5, None, []), route, None, None, 1000)
         services = self.server.services
         self.threads = [ServerThread(services, Opening(START, {}), Handlers()) for _ in range(2)]
         self.turns, self.requests, self.asked = {}, [], []
@@ -106,6 +106,11 @@ class Interleavings(RuleBasedStateMachine):
             if running := [id_ for id_, thread in self.model.threads.items() if thread.running]:
                 self.model.work(running[pick % len(running)])
 
+    @rule(pick=PICK)
+    def agent_ends(self, pick):
+        if running := [id_ for id_, state in self.model.agents.items() if state == "running"]:
+            self.model.end_agent(running[pick % len(running)])
+
     @precondition(lambda self: self.host.calls)
     @rule(pick=PICK)
     def callback_returns(self, pick):
@@ -153,10 +158,13 @@ class Interleavings(RuleBasedStateMachine):
             return
         if result.status == "completed":
             assert result.final_response == prompt
+            assert self.model.agents.get(f"agent of {prompt}") != "running"
             assert len({item.id for item in result.items}) == len(result.items)
             assert result.usage.input_tokens == 5 if result.usage else self.model.connections > 1
         else:
             assert turn.is_stopping and prompt.startswith(result.final_response)
+            if self.model.connections == 1 and not self.is_closing:
+                assert self.model.agents.get(f"agent of {prompt}") != "running"
 
     def teardown(self):
         self.come_back()
@@ -164,6 +172,7 @@ class Interleavings(RuleBasedStateMachine):
             self.exchange(2)
             self.server_works(0, 6)
             self.server_works(1, 6)
+            self.agent_ends(0)
             while self.host.calls:
                 self.callback_returns(0)
             self.time_passes(0.2)
@@ -180,9 +189,6 @@ class Interleavings(RuleBasedStateMachine):
         assert not self.host.timers
         for thread in self.model.threads.values():
             assert (thread.sandbox, thread.running) == (READ_ONLY, None)
-            for turn in thread.turns:
-                if turn["status"] == "interrupted" and self.model.connections == 1:
-                    assert self.model.agents.get(f"agent of {turn['id']}") != "running"
 
 
 TestInterleavings = Interleavings.TestCase

@@ -7,6 +7,8 @@ OF_A_PROVIDER = {keys.USES_LOGIN, keys.KEY_VARIABLE, keys.STREAM_RETRIES, keys.H
 TRIED_BY_EFFECT = {
     *(keys.DEFAULT_PROVIDER, keys.USER_FILE, keys.PROJECT_FOLDER, keys.PROFILE_FILE),
     *(keys.HOME_VARIABLE, keys.API_KEY_VARIABLE, keys.ORIGINATOR_VARIABLE, keys.LOG_VARIABLE),
+    *(keys.THREAD_VARIABLE, keys.CALL_VARIABLE, keys.TRUST_LEVEL, keys.TRUSTED, keys.LOGIN_FILE),
+    *(keys.CATALOGUE_SUMMARY, keys.FALLBACK_SUMMARY, keys.DEFAULT_PERSONALITY),
 }
 
 
@@ -26,12 +28,14 @@ def test_the_files_and_variables(binary, model):
         path.parent.mkdir(exist_ok=True)
         path.write_text(text)
 
-    trusted = f'\n[projects."{model.workspace}"]\ntrust_level = "trusted"\n'
+    trusted = f'\n[projects."{model.workspace}"]\n{keys.TRUST_LEVEL} = "{keys.TRUSTED}"\n'
     user = model.codex_home / keys.USER_FILE
     write(user, user.read_text() + trusted)
     write(model.codex_home / keys.PROFILE_FILE.format(profile="p"), 'model = "of-the-profile"')
     write(model.workspace / keys.PROJECT_FOLDER / keys.USER_FILE, f'{keys.EFFORT} = "high"')
-    model.script(shell(f"echo ${keys.HOME_VARIABLE}"), "ok")
+    model.script(
+        shell(f"echo ${keys.HOME_VARIABLE} ${keys.THREAD_VARIABLE} [${keys.CALL_VARIABLE}]"), "ok"
+    )
     overrides = [f'-c{keys.PROVIDER}="{keys.DEFAULT_PROVIDER}"', f'-c{keys.BASE_URL}="{model.url}"']
     env = {keys.API_KEY_VARIABLE: "sk-x", keys.ORIGINATOR_VARIABLE: "us", keys.LOG_VARIABLE: "info"}
     done = binary("exec", "--profile=p", *overrides, "go", **env)
@@ -42,3 +46,26 @@ def test_the_files_and_variables(binary, model):
         "us",
     )
     assert str(model.codex_home) in request.tool_outputs[0] and " INFO " in done.stderr
+    assert request.headers["thread-id"] in request.tool_outputs[0]
+    assert "[]" not in request.tool_outputs[0]
+
+
+def test_the_login_file(binary, model):
+    (model.codex_home / keys.LOGIN_FILE).write_text('{"OPENAI_API_KEY": "sk-made-up-0000"}')
+    assert binary("login", "status").returncode == 0
+
+
+def test_what_an_unset_summary_and_personality_stand_for(binary, model):
+    def sent(*overrides):
+        binary("exec", *overrides, "go")
+        request = model.requests[-1]
+        return (
+            request.body["reasoning"],
+            request.body.get("instructions"),
+            request.texts("developer"),
+        )
+
+    model.default = "ok"
+    assert sent() == sent(f"-c{keys.SUMMARY}={keys.CATALOGUE_SUMMARY}")
+    assert sent() == sent(f"-c{keys.PERSONALITY}={keys.DEFAULT_PERSONALITY}")
+    assert sent("-mother") == sent("-mother", f"-c{keys.SUMMARY}={keys.FALLBACK_SUMMARY}")

@@ -178,7 +178,7 @@ def test_the_wait_for_an_answer_ends_with_the_timeout(api, local, model):
     model.script(ask("Which?"), "I will wait.", "next")
     thread = local.thread_start(on_user_input=lambda request: release.wait(30) and {})
     turn = thread.turn("go", timeout=FOREVER)
-    eventually(lambda: turn._state.phase.name == "ASKING")
+    eventually(lambda: turn._state.phase.name == "LINGERING")
     expire(api, turn)
     with pytest.raises(CodexTimeoutError):
         turn.result()

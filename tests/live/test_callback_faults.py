@@ -1,14 +1,14 @@
 """Where and how the user's code runs, and what its return value means."""
 
 import contextvars
-import threading
 
 import pytest
 
 from codexkit import CodexError
-from codexkit.testing import call, edit, pause, say, shell, spawn
+from codexkit.testing import call, edit, pause, shell
 from codexkit_protocol import types
 from tests.support.data import MCP_SERVER, ask
+from tests.support.obedient import obedient
 from tests.support.waiting import FOREVER
 
 TENANT = contextvars.ContextVar("tenant", default=None)
@@ -54,26 +54,16 @@ def test_a_callback_runs_in_a_copy_of_the_context_that_started_its_turn(api, mod
 
 
 def test_a_sub_agents_callback_runs_in_the_context_of_the_turn_that_gave_it_work(local, model):
-    second_turn, seen = threading.Event(), []
-    called = threading.Event()
+    seen = []
 
     def who():
         seen.append(TENANT.get())
-        called.set()
 
-    def answer(request):
-        if request.agent:
-            return "done" if request.tool_outputs else pause(second_turn) + call("who")
-        if request.prompt == "second":
-            second_turn.set()
-            return pause(called) + say("ok")
-        return "ok" if request.tool_outputs else spawn("work")
-
-    model.default = answer
+    model.default = obedient
     thread = local.thread_start(tools=[who])
-    as_tenant("a", lambda: thread.run("first"))
-    as_tenant("b", lambda: thread.run("second"))
-    assert seen == ["a"]
+    as_tenant("a", lambda: thread.run("spawn call who"))
+    as_tenant("b", lambda: thread.run("follow call who"))
+    assert seen == ["a", "b"]
 
 
 def test_encoding_a_result_or_an_error_may_call_the_sdk(local, model):

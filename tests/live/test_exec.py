@@ -91,7 +91,7 @@ def test_awkward_values_arrive_unchanged(runner, model):
     assert (request.model, request.headers["x.dotted"]) == ("-m", "a=b")
     for cause, text in (("config developer_instructions .* 131071", "x" * 300_000), ("NUL", "\0")):
         with pytest.raises(ValidationError, match=cause):
-            runner.run("go", **{"model" if cause == "NUL" else "developer_instructions": text})
+            runner.run("go", **{"profile" if cause == "NUL" else "developer_instructions": text})
 
 
 def test_a_resume_keeps_its_thread_and_sandbox_with_images_or_without(runner, model, tmp_path):
@@ -137,7 +137,8 @@ def test_options_reach_codex_and_an_omitted_one_sends_nothing(runner, model, tmp
         return json.dumps(psutil.Process().children()[-1].cmdline()[1:])
 
     model.script(command_line, command_line)
-    assert json.loads(runner.run("go").final_response) == ["exec", "--json", "--", "-"]
+    least = ["exec", "--config=features.goals=false", "--json", "--", "-"]
+    assert json.loads(runner.run("go").final_response) == least
     assert model.requests[0].headers["originator"] == "codexkit"
     (model.codex_home / "p.config.toml").write_text('model = "from-profile"')
     result = runner.run(
@@ -184,7 +185,7 @@ def test_the_callers_originator_is_kept(api, model):
 def test_an_exit_with_no_event_leads_with_its_cause(runner, tmp_path):
     for status, cause, options in (
         (1, r"^Not inside a trusted directory", {"cwd": tmp_path}),
-        (1, r"^Error.*sandbox_mode|^Error.*bogus", {"config": {"sandbox_mode": "bogus"}}),
+        (1, r"^Error.*web_search|^Error.*bogus", {"config": {"web_search": "bogus"}}),
         (2, r"^codex \S+ does not have `--gone`.*generated from", {"extra_args": ["--gone"]}),
     ):
         with pytest.raises(ProcessError, match=cause) as caught:

@@ -152,7 +152,7 @@ def test_a_sub_agent_neither_ends_nor_changes_the_parent_turn(codex, model):
         events = list(turn.stream())
     assert {event.thread_id for event in events} == {thread.id}
     assert turn.result().final_response == "parent answer"
-    assert turn.result().usage.total_tokens < 100
+    assert turn.result().usage_by_agent[thread.id].total_tokens == 30
 
 
 @pytest.mark.parametrize("route", ["Codex", "CodexExec"])

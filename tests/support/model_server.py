@@ -116,13 +116,16 @@ class ModelServer:
     def _answer(self, method, params):
         if method in ("echo", "initialize"):
             return {"result": params}
+        if method == "thread/list":
+            return {"result": {"data": []}}
+        if method == "fs/getMetadata":
+            return {"error": {"code": -32600, "message": "no such file"}}
         if method == "thread/start":
             self.threads[id_ := f"thread {len(self.threads)}"] = ModelThread()
             return self._opened(id_)
         id_ = params["threadId"]
         if id_ in self.agents:
-            self.agents[id_] = "stopped" if method == "turn/interrupt" else self.agents[id_]
-            return {"result": {}}
+            return self._answer_for_agent(id_, method)
         thread = self.threads[id_]
         thread.sandbox = params.get("sandboxPolicy", thread.sandbox)
         if method == "turn/start":
@@ -139,6 +142,22 @@ class ModelServer:
             self._report_usage({"threadId": id_, "turnId": thread.turns[-1]["id"]})
             return reply
         return {"result": {"data": [], "thread": self._described(id_)}}
+
+    def _answer_for_agent(self, id_, method):
+        if method == "turn/interrupt":
+            self.end_agent(id_)
+        if method == "thread/resume":
+            self.socket.subscribed.add(id_)
+        is_running = self.agents[id_] == "running"
+        thread = {"status": {"type": "active" if is_running else "idle"}}
+        turns = [{"id": "theirs", "status": "inProgress"}] * is_running
+        data = turns if method == "thread/turns/list" else []
+        return {"result": {"thread": thread, "data": data}}
+
+    def end_agent(self, id_):
+        if self.agents[id_] == "running":
+            self.agents[id_] = "ended"
+            self._notify(id_, "turn/completed", turn={"id": "theirs"})
 
     def _opened(self, id_):
         self.socket.subscribed.add(id_)
@@ -175,7 +194,9 @@ class ModelServer:
             self.agents[agent := f"agent of {turn['id']}"] = "running"
             item = {"type": "subAgentActivity", "kind": "started", "agentThreadId": agent}
             self._complete(turn, item | {"id": "s"}, ids)
-            self._notify(id_, "turn/started", threadId=agent, turn={"id": "theirs"})
+            if id_ in self.socket.subscribed:
+                self.socket.subscribed.add(agent)
+            self._notify(agent, "turn/started", turn={"id": "theirs"})
         elif step == 3 and "ask" in turn["id"] and turn["id"] not in self.decisions:
             self._ask(turn, ids)
         elif step == 4:

@@ -166,26 +166,32 @@ class AsyncCodex(aio.Entered):
 
     async def session(self, key: str, **options: Unpack[StartOptions]) -> AsyncThread:
         """The thread for `key`: the one that is open, else the stored one, else a new one.
-        `options` count when it is started or resumed."""
-        server = self._server
+        `options` count in each case, as they would for `thread_start` or `thread_resume`."""
+        server, (start, handlers) = self._server, self._starting(options)
+
+        def resuming(thread_id: str) -> Opening:
+            if options.get("ephemeral"):
+                raise ValidationError("the session's thread is stored, so it cannot be ephemeral")
+            return start.as_resume(_checked_id(thread_id))._replace(fallback=start.options)
 
         def make(thread_id: str | None) -> ServerThread:
-            start, handlers = self._starting(options)
             if thread_id is not None:
-                how = start.as_resume(_checked_id(thread_id))._replace(fallback=start.options)
+                how = resuming(thread_id)
                 stored = self._shell.enter(lambda: server.thread_to_resume(how, handlers))
                 if not stored.is_deleted:
                     return stored
             return ServerThread(server.services, start, handlers)
 
         thread = self._sessions.find(key, make)
-        await self._shell.perform(thread.open)
+        how = resuming(thread.id) if thread.id and not thread.info else start
+        await self._shell.perform(lambda: thread.resume(how, handlers))
         self._sessions.touch(key, thread)
         return AsyncThread(self._link, thread, lambda: self._sessions.touch(key, thread))
 
     def _encode(self, kind: str, options: Any) -> tuple[Any, Handlers]:
         handlers, rest = split_callbacks(options)
-        return encode_options(kind, rest, remote=self._link.is_remote), handlers
+        trust = {opening.TRUST: True} if rest.pop(opening.TRUST, False) else {}
+        return encode_options(kind, rest, remote=self._link.is_remote) | trust, handlers
 
     def _starting(self, options: Any) -> tuple[Opening, Handlers]:
         encoded, handlers = self._encode("ThreadStartOptions", options)

@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 from codexkit_protocol import UNSET
 
 from .._core.turns import access
-from .._core.turns.access import Access
+from .._core.turns.access import Choice, Sandbox
 from .._core.wire import config_keys as keys
 from .._core.wire.framing import plain
+from ..errors import ValidationError
 from .config import checked_config
 from .options import check_names, directory, with_approval_mode
 
@@ -39,6 +40,10 @@ MODE_FLAGS: tuple[raw.ExecOptionsName, ...] = (
     "dangerously_bypass_approvals_and_sandbox",
     "approve_for_me",
 )
+_NEVER: raw.AskForApproval = "never"
+_ON_REQUEST: raw.AskForApproval = "on-request"
+_UNTRUSTED: raw.AskForApproval = "untrusted"
+_AUTO_REVIEW: raw.ApprovalsReviewer = "auto_review"
 
 
 def checked_options(given: Mapping[str, Any]) -> Options:
@@ -76,21 +81,69 @@ def listed(value: Any) -> list[Any]:
 
 def layered(lower: Options, upper: Options) -> Options:
     """A choice of sandbox in `upper` replaces the flags for one in `lower`."""
-    options = (without_mode(lower) if chosen_access(upper) is not None else lower) | upper
+    if choice_in(upper).sandbox is not None:
+        lower = {name: value for name, value in lower.items() if name not in MODE_FLAGS}
+    options = lower | upper
     if config := checked_config(lower.get("config"), upper.get("config")):
         options["config"] = config
     return options
 
 
-def without_mode(options: Options) -> Options:
-    return {name: value for name, value in options.items() if name not in MODE_FLAGS}
-
-
-def chosen_access(options: Options) -> Access | None:
+def choice_in(options: Options) -> Choice:
+    mode: raw.SandboxMode | None = options.get("sandbox")
+    settings: dict[access.Name, Any] = {"model": options.get("model"), "cwd": options.get("cwd")}
     if options.get("dangerously_bypass_approvals_and_sandbox"):
-        return Access("danger-full-access")
-    if mode := options.get("sandbox"):
-        return Access(mode)
-    if options.get("approve_for_me"):
-        return Access("workspace-write")
-    return access.of_config(options.get("config"))
+        mode, settings["approvalPolicy"] = "danger-full-access", _NEVER
+    elif options.get("approve_for_me"):
+        mode = mode or "workspace-write"
+        settings |= {"approvalPolicy": _ON_REQUEST, "approvalsReviewer": _AUTO_REVIEW}
+    own = Choice(Sandbox(mode) if mode else None, {k: v for k, v in settings.items() if v})
+    choice = access.over_config(own, options.get("config"))
+    workspace = choice.workspace.copy()
+    if roots := options.get("add_dir"):
+        workspace["writable_roots"] = [*workspace.get("writable_roots", ()), *roots]
+    return choice._replace(workspace=workspace)
+
+
+def granting(options: Options, decided: Choice) -> Options:
+    """`options` with what has been decided, in place of what they chose by themselves."""
+    granted = {name: value for name, value in options.items() if name not in MODE_FLAGS}
+    config = access.with_details(granted.pop("config", None), decided.sandbox)
+    sandbox = decided.sandbox or Sandbox()
+    if not sandbox.mode and decided.sandbox:
+        granted.pop("add_dir", None)  # A policy has all of its roots.
+    if sandbox.profile:
+        config[keys.PROFILE] = sandbox.profile
+    elif decided.sandbox:
+        granted["sandbox"] = sandbox.nearest_mode or "read-only"
+    granted.pop("model", None)
+    for name, key in access.CONFIG_KEYS.items():
+        config.pop(key, None)
+        if decided.settings.get(name) is not None:
+            config[key] = decided.settings[name]
+    if folder := decided.settings.get("cwd"):
+        granted["cwd"] = directory(folder, "the thread's cwd")
+    granted["config"] = config
+    return granted
+
+
+def refuse_unheard_policy(decided: Choice, chosen: Choice) -> None:
+    """Nobody can answer on this route, so exec never asks, unless the reviewer is a model."""
+    policy = decided.settings.get("approvalPolicy")
+    if decided.settings.get("approvalsReviewer") == _AUTO_REVIEW or policy in (None, _NEVER):
+        return
+    # Otherwise it only forgoes what it could have asked for.
+    if policy == _UNTRUSTED or "approvalPolicy" in chosen.settings:
+        raise ValidationError(
+            f"codex exec cannot ask for approvals, as the approval policy {policy!r} needs; pass "
+            "approval_mode='deny_all' or 'auto_review', or use Codex"
+        )
+
+
+def refuse_new_summary(decided: Choice, had: Choice) -> None:
+    """Whatever its options say, exec resumes a thread with the summary that is stored."""
+    if decided.settings.get("summary") != had.settings.get("summary"):
+        raise ValidationError(
+            "codex exec keeps the summary that a thread was started with; pass summary= to "
+            "thread_start() or thread_fork(), or use Codex"
+        )

@@ -10,8 +10,10 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterable
+from typing import Any
 
 from .._core.runtime.host import Launch
+from .._system import process_search
 from .._system.binary import INSTALL_HINT
 from ..errors import SpawnError, ValidationError
 
@@ -30,6 +32,8 @@ class ProcessTree:
         self.at_exit = at_exit
         self._grouped = not launch.terminal and sys.platform != "win32"
         self.stop_signal = launch.stop_signal
+        self._seen: list[Any] = []  # its descendants, when it was told to stop
+        self._watchdog = _start_watchdog(self._mark) if launch.needs_watchdog else None
         pipe = None if launch.terminal else subprocess.PIPE
         try:
             self.popen = subprocess.Popen(
@@ -43,12 +47,33 @@ class ProcessTree:
                 start_new_session=self._grouped,
             )
         except OSError as error:
+            self._dismiss_watchdog()
             raise SpawnError(f"cannot run {launch.argv[0]!r}: {error}. {INSTALL_HINT}") from None
         except ValueError as error:
+            self._dismiss_watchdog()
             raise ValidationError(f"cannot pass this environment to codex: {error}") from None
         _running.add(self)
+        if self._watchdog and self._watchdog.stdin:
+            with contextlib.suppress(OSError):
+                self._watchdog.stdin.write(b"%d" % self.popen.pid)
+
+    def _dismiss_watchdog(self) -> None:
+        if (watchdog := self._watchdog) is not None:
+            watchdog.kill()
+            watchdog.communicate()
+            self._watchdog = None
+
+    def pipes(self) -> list[Any]:
+        own = [self.popen.stdin, self.popen.stdout, self.popen.stderr]
+        return [pipe for pipe in (*own, self._watchdog and self._watchdog.stdin) if pipe]
+
+    def disown(self) -> None:
+        for process in filter(None, (self.popen, self._watchdog)):
+            process.returncode = 0
 
     def signal(self, name: str) -> None:
+        if name != "SIGKILL" and self.popen.returncode is None:
+            self._seen = process_search.with_descendants(self.popen.pid)
         with contextlib.suppress(OSError):
             if sys.platform == "win32":
                 self.kill()  # It has no signal that a child without a console can catch.
@@ -58,27 +83,30 @@ class ProcessTree:
                 self.popen.send_signal(getattr(signal, name))
 
     def kill(self) -> None:
-        import psutil
-
-        found = []
-        if self.popen.returncode is None:
-            with contextlib.suppress(psutil.Error):
-                root = psutil.Process(self.popen.pid)
-                found = [root, *root.children(recursive=True)]
-        for pid in psutil.pids():
-            with contextlib.suppress(psutil.Error, OSError):
-                if self._mark in (process := psutil.Process(pid)).environ():
-                    found.append(process)
-        for process in found:
-            with contextlib.suppress(psutil.Error):
-                process.kill()
+        is_running = self.popen.returncode is None
+        tree = process_search.with_descendants(self.popen.pid) if is_running else []
+        mark, ours = self._mark, {own.popen.pid for own in list(_running)}
+        process_search.kill(lambda environment: mark in environment, tree + self._seen, ours)
         if self._grouped:
             self.signal("SIGKILL")
 
     def release(self, kill_group: bool) -> None:
         if kill_group and self._grouped:
             self.signal("SIGKILL")
+        self._dismiss_watchdog()
         _running.discard(self)
+
+
+def _start_watchdog(mark: str) -> subprocess.Popen[bytes] | None:
+    if getattr(sys, "frozen", False) or not sys.executable:  # Then that is no interpreter.
+        return None
+    argv = [sys.executable, "-I", "-S", process_search.__file__, mark, *filter(None, sys.path)]
+    silent = subprocess.DEVNULL
+    with contextlib.suppress(OSError):
+        return subprocess.Popen(
+            argv, 0, stdin=subprocess.PIPE, stdout=silent, stderr=silent, start_new_session=True
+        )
+    return None
 
 
 def end_now(trees: Iterable[ProcessTree]) -> None:
@@ -90,9 +118,8 @@ def end_now(trees: Iterable[ProcessTree]) -> None:
     for tree in trees:
         with contextlib.suppress(subprocess.TimeoutExpired):
             tree.popen.wait(max(0, deadline - time.monotonic()))
-        if tree.popen.returncode != 0:
-            tree.kill()
-            tree.popen.wait()
+        tree.kill()
+        tree.popen.wait()
         tree.release(kill_group=True)
 
 
@@ -101,9 +128,9 @@ def _disown() -> None:
     other end from ever seeing the end of input."""
     null = os.open(os.devnull, os.O_RDWR)
     for tree in _running:
-        tree.popen.returncode = 0
-        for pipe in (tree.popen.stdin, tree.popen.stdout, tree.popen.stderr):
-            if pipe is not None and not pipe.closed:
+        tree.disown()
+        for pipe in tree.pipes():
+            if not pipe.closed:
                 os.dup2(null, pipe.fileno(), inheritable=False)
     os.close(null)
     _running.clear()

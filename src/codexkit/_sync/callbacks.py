@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 
     class _WithTools(Callbacks, total=False):
         tools: Sequence[Callable[..., object]] | None
+        trust_project: bool
 
     class StartOptions(options.ThreadStartOptions, _WithTools): ...
 

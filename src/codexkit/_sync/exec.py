@@ -281,7 +281,7 @@ class ExecThread:
         """A review with this thread's options. `codex exec` runs it on a thread of its own."""
         target = review_target(instructions, uncommitted, base, commit, title)
         items = [] if instructions is None else encode_prompt(instructions)
-        plan = ExecPlan(self._client._launcher, self._state.for_review(), {}, items, target)
+        plan = ExecPlan(self._client._launcher, self._state, {}, items, target)
         return self._client._turn(plan, Queue(), None, timeout, False)._run()
 
     def configure(self, **options: Unpack[ExecOptions]) -> None:

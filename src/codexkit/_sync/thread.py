@@ -45,9 +45,9 @@ class Thread:
 
     @property
     def info(self) -> types.ThreadStartResponse:
-        """What the server said when the thread was opened: model, sandbox, cwd and so on."""
+        """The thread's lasting settings: model, sandbox, cwd and so on."""
         return decoding.reply(
-            types.ThreadStartResponse.from_wire, "opening a thread", self._state.info
+            types.ThreadStartResponse.from_wire, "opening a thread", self._state.current_info()
         )
 
     @overload

@@ -3,36 +3,34 @@
 from __future__ import annotations
 
 import os
+import time
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, get_args
 
 from codexkit_protocol import cli, types
 
 from .._core.process.plan import Prepared
+from .._core.runtime.host import Launch
+from .._core.turns import access
+from .._core.turns.access import Choice, Sandbox
 from .._core.wire import config_keys as keys, prose
 from .._core.wire.framing import encode, plain
-from .._inputs.exec_options import MODE_FLAGS, Options, layered, listed
+from .._inputs import exec_options
+from .._inputs.exec_options import Options, choice_in, layered, listed
 from .._inputs.prompts import encode_prompt
 from ..errors import ValidationError
 from ..inputs import LocalImageInput
 from ..turn_result import Usage
-from . import user_config
+from . import notes, rollouts, user_config
 from .exec_files import ExecFiles
 from .exec_thread import ExecThreadState
 from .launcher import Launcher
-from .stored_access import StoredAccess
 
 if TYPE_CHECKING:
     from codexkit_protocol import raw
 
-_CONFINING: set[raw.ExecOptionsName] = {
-    *MODE_FLAGS,
-    "cwd",
-    "add_dir",
-    "config",
-    "profile",
-    "extra_args",
-}
+# A turn's own options that cannot change what Codex stores as the thread's settings.
+_HARMLESS: set[raw.ExecOptionsName] = {"image", "output_schema", "output_last_message", "color"}
 
 
 class ExecPlan:
@@ -47,7 +45,9 @@ class ExecPlan:
         review: raw.ReviewTarget | None = None,
     ) -> None:
         self.launcher, self.api_key = launcher, launcher.api_key
-        self._thread, self._own, self._review = thread, options, review
+        # `codex exec` runs a review on a thread of its own, with this one's settings.
+        self._origin, self._own, self._review = thread, options, review
+        self._thread = ExecThreadState(launcher, {}) if review else thread
         images = listed(layered(thread.options, options).get("image", []))
         items = items + (encode_prompt([*map(LocalImageInput, images)]) if images else [])
         self._images = [i for i in items if i["type"] == "image" or i["type"] == "localImage"]
@@ -61,34 +61,88 @@ class ExecPlan:
         self._is_first = False
         self._start = 0  # where this turn's lines begin in the stored thread
         self._unread: int | None = None
+        self._began_ms = 0.0
+        self._chosen: Options = {}  # for the thread, and not stored before this turn
+        self._to_note: Choice | None = None
+        self._has_old_note = False
 
     @property
     def thread_id(self) -> str | None:
         return self._thread.id
 
     def name_thread(self, thread_id: str) -> None:
-        self._thread.take_id(thread_id)
+        self._thread.take_id(thread_id, self._chosen)
 
     def prepare(self) -> Prepared:
-        thread, launcher = self._thread, self.launcher
-        self._is_first, self._start = thread.id is None, (
-            thread.rollout.size() if thread.rollout else 0
-        )
-        options = thread.options_for(self._own)
+        thread = self._thread
+        self._is_first, self._began_ms = thread.id is None, time.time() * 1000
+        with rollouts.opened(thread.path) as rollout:
+            self._start = rollout.size
+        options = self._decided_options()
         command = self._command(options)
-        launch = launcher.command(command)
-        launch.env.setdefault(keys.ORIGINATOR_VARIABLE, "codexkit")
-        folder = options.get("cwd") or launcher.cwd or os.getcwd()
-        files = user_config.read(launcher.home, folder, options.get("profile"))
-        config = keys.layered(files, launcher.config, options.get("config"))
+        config = self._config(options)
+        launch = self._launch(command, config)
+        before = thread.total() if self._review is None else None
+        if thread.id is not None and self._to_note:  # Codex stores the options before it speaks.
+            self.note_lasting_options()
+        is_stored = not options.get("ephemeral") and self._review is None
+        return Prepared(launch, command.words, config, before, is_stored)
+
+    def _decided_options(self) -> Options:
+        origin, own = self._origin, self._own
+        self._chosen = origin.unstored
+        lasting, self._has_old_note = origin.lasting(self._chosen)
+        origin.refuse_new_instructions(own.get("config", {}).get(keys.DEVELOPER_INSTRUCTIONS))
+        decided = access.decide(choice_in(own), lasting)
+        exec_options.refuse_unheard_policy(decided, choice_in(layered(self._chosen, own)))
+        options = exec_options.granting(layered(origin.options, own), decided)
+        is_kept = not options.get("ephemeral") and self._review is None
+        if is_kept or self._thread.id:
+            exec_options.refuse_new_summary(decided, lasting)
+        if options.pop("trust_project", False):
+            options["config"] = access.trusting(options["config"], self._folder(options))
+        # A goal would be cut off with this process, and would start unasked with the next.
+        options["config"] = keys.layered(options["config"], {keys.GOALS: False})
+        # Codex also stores the approval policy "never" for every exec turn.
+        loses_policy = lasting.settings.get("approvalPolicy") not in (None, "never")
+        if is_kept and (loses_policy or own.keys() - _HARMLESS):
+            self._to_note = self._whole(lasting)
+        return options
+
+    def _whole(self, lasting: Choice) -> Choice:
+        """With what the configuration adds now, so that a later change to that widens nothing."""
+        options = self._origin.options
+        config = self._config(options)
+        if not (self._origin.id or self._origin.source):
+            lasting = access.decide(
+                lasting, user_config.for_new_thread(config, self._folder(options))
+            )
+        if lasting.sandbox and lasting.sandbox.mode:
+            workspace = access.of_config(config).workspace | lasting.workspace
+            policy = access.policy_of(lasting.sandbox.mode, plain(workspace))
+            lasting = lasting._replace(sandbox=Sandbox(policy=policy))
+        return lasting._replace(settings={"summary": None, **lasting.settings})
+
+    def _folder(self, options: Options) -> str:
+        return options.get("cwd") or self.launcher.cwd or os.getcwd()
+
+    def _config(self, options: Options) -> dict[str, Any]:
+        home = None if options.get("ignore_user_config") else self.launcher.home
+        overrides = keys.layered(self.launcher.config, options.get("config"))
+        config = user_config.read(home, self._folder(options), options.get("profile"), overrides)
         if options.get("oss"):
             config[keys.PROVIDER] = options.get("local_provider") or "oss"
+        return config
+
+    def _launch(self, command: cli.Command, config: dict[str, Any]) -> Launch:
+        launch = self.launcher.command(command)
+        launch.env.setdefault(keys.ORIGINATOR_VARIABLE, "codexkit")
+        if not launch.env.get(keys.API_KEY_VARIABLE):
+            user_config.refuse_logout(self.launcher.home, config)
         if config.get(keys.MCP_SERVERS) or config.get(keys.PLUGINS):
             level = launch.env.get(keys.LOG_VARIABLE) or "error"
             launch.env[keys.LOG_VARIABLE] = f"{level},{prose.MCP_LOG_FILTER}"
-        before = thread.total() if self._review is None else None
-        is_stored = not options.get("ephemeral") and self._review is None
-        return Prepared(launch, command.words, config, before, is_stored)
+        return launch
 
     def _command(self, options: Options) -> cli.Command:
         own = dict(options)
@@ -116,33 +170,49 @@ class ExecPlan:
             return cli.ExecFork(**flags, json=True, prompt=prompt, session_id=thread.source)
         return cli.Exec(**flags, json=True, prompt=prompt)
 
-    def note_lasting_options(self) -> None:
-        thread, stored = self._thread, StoredAccess(self.launcher.home)
+    def note_lasting_options(self, *, has_ended: bool = False) -> None:
         try:
-            if self._own.keys() & _CONFINING and not thread.options.get("ephemeral"):
-                stored.write_exec_note(str(thread.id), thread.options_for({}))
-            else:
-                stored.forget_exec_note(str(thread.id))
+            if self._to_note and self._thread.id:
+                notes.write(self.launcher.home, self._thread.id, self._to_note, has_ended=has_ended)
         except OSError as error:
             raise ValidationError(f"cannot record the thread's own sandbox: {error}") from None
 
     def stored_messages(self) -> list[raw.AgentMessageThreadItem]:
-        rollout = self._thread.rollout
-        if rollout and self._unread is None:
-            self._unread = rollout.newest_prompt(self._start)
-        if rollout is None or self._unread is None:
-            return []
-        messages, self._unread = rollout.messages(self._unread)
-        return messages
+        with rollouts.opened(self._thread.path) as rollout:
+            start = rollout.newest_prompt(self._start) if self._unread is None else self._unread
+            if start is None:
+                return []
+            self._unread = rollout.size
+            return rollout.messages(start)
 
     def stored_failure(self) -> raw.CodexErrorInfo | None:
-        info = self._thread.rollout.failure(self._start) if self._thread.rollout else None
+        with rollouts.opened(self._thread.path) as rollout:
+            info = rollout.failure(self._start)
         names = {name for own in get_args(types.CodexErrorInfo) for name in get_args(own)}
         # The app-server calls a kind that its schema lacks "other".
         return info if isinstance(info, dict) or info in names else None
 
+    def agents_usage(self) -> dict[str, Usage]:
+        with rollouts.opened(self._thread.path) as rollout:
+            unread = rollout.agents(self._start)
+        used: dict[str, Usage] = {}
+        while unread := unread - used.keys() - {self._thread.id}:
+            agent = unread.pop()
+            with rollouts.opened(rollouts.find(self.launcher.home, agent)) as rollout:
+                used[agent] = rollout.used_since(agent, self._began_ms)
+                unread |= rollout.agents(0) if used[agent].total_tokens else set()
+        return {agent: own for agent, own in used.items() if own.total_tokens}
+
     def conclude(self, reported: Usage | None) -> Usage | None:
-        return None if self._review else self._thread.conclude(reported, self._is_first)
+        if self._review is not None:
+            return None
+        thread = self._thread
+        self.note_lasting_options(has_ended=True)
+        if thread.id and self._has_old_note and not self._to_note:
+            with rollouts.opened(thread.path) as rollout:
+                if rollout.newest_prompt(self._start) is not None:  # The file now says the same.
+                    notes.remove(self.launcher.home, thread.id)
+        return thread.conclude(reported, self._is_first)
 
     def clean_up(self) -> None:
         self._files.remove()

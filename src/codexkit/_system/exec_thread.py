@@ -1,16 +1,24 @@
-"""What the exec route knows of one thread between its turns."""
+"""What the exec route knows of one thread between its turns.
+
+Invariant: what the caller has chosen for the thread counts until a turn has stored it. From then on
+the stored thread decides, since another client may have changed it.
+"""
 
 from __future__ import annotations
 
-from .._core.turns import access
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from .._core.turns import access, stored
+from .._core.turns.access import Choice
 from .._core.wire import config_keys as keys
-from .._inputs.exec_options import Options, chosen_access, layered, without_mode
-from .._inputs.options import directory
-from ..errors import ProtocolError, ValidationError
+from .._inputs.exec_options import Options, choice_in, layered, refuse_new_summary
+from ..errors import ProtocolError
 from ..turn_result import Usage
+from . import rollouts
 from .launcher import Launcher
-from .rollouts import Rollout
-from .stored_access import StoredAccess
+from .stored_threads import StoredFiles
 
 
 class ExecThreadState:
@@ -25,63 +33,77 @@ class ExecThreadState:
         source: str | None = None,
     ) -> None:
         self._launcher, self.options, self.id, self.source = launcher, options, id_, source
-        self._stored: Options | None = None  # what it had when this client found it
-        self._was_read = not (id_ or source)
-        self._rollout = Rollout(launcher.home, id_) if id_ else None
+        self.unstored = options  # those that no turn has stored yet
+        self._is_found = bool(id_ or source)  # and has not yet been run by this client
+        self._path: Path | None = None
         self._total: Usage | None = None
 
     @property
-    def rollout(self) -> Rollout | None:
-        return self._rollout
+    def path(self) -> Path | None:
+        if self.id and (self._path is None or not self._path.exists()):
+            self._path = rollouts.find(self._launcher.home, self.id)
+        return self._path if self.id else None
 
     def configure(self, options: Options) -> None:
         self.options = layered(self.options, options)
+        self.unstored = layered(self.unstored, options)
 
-    def take_id(self, thread_id: str) -> None:
+    def take_id(self, thread_id: str, taken: Options) -> None:
+        """A turn has begun, with the options that were `unstored` when it was prepared."""
         if self.id not in (None, thread_id):
             raise ProtocolError(f"codex started the new thread {thread_id}, not {self.id}")
-        self.id = thread_id
-        self._rollout = self._rollout or Rollout(self._launcher.home, thread_id)
+        self.id, self._is_found = thread_id, False
+        if self.unstored is taken:
+            self.unstored = {}
 
-    def for_review(self) -> ExecThreadState:
-        """`codex exec` runs a review on a thread of its own."""
-        return ExecThreadState(self._launcher, self._over_stored({}))
+    def lasting(self, chosen: Options) -> tuple[Choice, bool]:
+        """What holds for a turn with no options of its own, and whether a note says so. It has no
+        sandbox where the configuration decides, and where the thread does not exist."""
+        if not (earlier := self.id or self.source):
+            return choice_in(chosen), False
+        home, wanted = self._launcher.home, _instructions(chosen.get("config"))
+        file = self.path if self.id else rollouts.find(home, earlier)
+        if file is None:  # Codex will say that it does not exist.
+            return access.decide(choice_in(chosen), Choice(access.Sandbox("read-only"))), False
+        found = StoredFiles(home).read(earlier, str(file), None)
+        self.refuse_new_instructions(wanted)
+        last = found.choice
+        if self._is_found:
+            last = access.narrowed(last, self._launcher.config)
+        decided = access.decide(choice_in(chosen), last)
+        if self.id:
+            refuse_new_summary(decided, last)
+        if decided.sandbox is None:
+            raise access.unknown(earlier, "its file cannot be read")
+        return decided, found.has_note
 
-    def options_for(self, own: Options) -> Options:
-        """All the options of a turn that has these of its `own`. A resume would fall back to the
-        sandbox of config.toml, and to our own folder."""
-        if not self._was_read and (earlier := self.id or self.source):
-            stored = StoredAccess(self._launcher.home).exec_options(earlier)
-            if stored is None and not any(chosen_access(self.options) or ()):
-                raise ValidationError("the stored thread's sandbox cannot be read; pass sandbox=")
-            if stored and stored.get("cwd") and "cwd" not in self.options:
-                directory(stored["cwd"], "the thread's cwd")
-            self._stored, self._was_read = stored, True
-        return self._over_stored(own)
-
-    def _over_stored(self, own: Options) -> Options:
-        if not self._stored:
-            return layered(self.options, own)
-        stored, client = dict(self._stored), self._launcher.config
-        kept = chosen_access(stored)
-        choices = chosen_access(self.options), access.of_config(client), kept
-        if kept is not None and access.decide(chosen_access(own), *choices) is not kept:
-            config = stored.get("config", {})
-            stored = without_mode(stored)
-            stored["config"] = {k: v for k, v in config.items() if k not in keys.ACCESS_KEYS}
-        return layered(layered(layered(stored, {"config": client}), self.options), own)
+    def refuse_new_instructions(self, wanted: str | None) -> None:
+        earlier = self.id or self.source
+        while wanted and earlier:
+            found = StoredFiles(self._launcher.home).read(earlier, None, wanted)
+            if found.has_instructions:
+                return
+            if not (earlier := found.forked_from):
+                raise stored.new_instructions()
 
     def total(self) -> Usage | None:
         """Its tokens so far, with those of the thread that it forks."""
-        if self._rollout is None and self.source is None:
+        if not (earlier := self.id or self.source):
             return Usage()
-        rollout = self._rollout or Rollout(self._launcher.home, str(self.source))
-        return rollout.total() or self._total
+        with rollouts.opened(self.path or rollouts.find(self._launcher.home, earlier)) as rollout:
+            return rollout.total() or self._total
 
     def conclude(self, reported: Usage | None, was_first_turn: bool) -> Usage | None:
-        if self._rollout is None:
+        if self.id is None:
             return None
-        self._total = reported or self._rollout.total()
-        if reported is None and was_first_turn and self._rollout.path is None:
-            self.id = self._rollout = None  # It was stopped before anything was stored.
+        if reported is None and was_first_turn and self.path is None:
+            # It was stopped before anything was stored.
+            self.id, self.unstored = None, self.options
+            return None
+        with rollouts.opened(None if reported else self.path) as rollout:
+            self._total = reported or rollout.total()
         return self._total
+
+
+def _instructions(config: Mapping[str, Any] | None) -> str | None:
+    return (config or {}).get(keys.DEVELOPER_INSTRUCTIONS)

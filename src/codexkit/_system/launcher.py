@@ -88,10 +88,16 @@ class Launcher:
         """Launch a flag builder, with this client's config under the builder's own."""
         import copy
 
+        from codexkit_protocol import cli
+
         command = copy.copy(command)
         # The model's shell commands inherit codex's environment, where the key travels.
         blank_key = self.api_key and {f"{keys.COMMAND_VARIABLES}.{keys.API_KEY_VARIABLE}": ""}
-        if config := checked_config(blank_key, self.config, getattr(command, "config", None)):
+        runs_turn = command.words[:1] in (cli.Exec.words, cli.Review.words)
+        own = getattr(command, "config", None)
+        if runs_turn:
+            own = checked_config(own, self._for_turn(command))
+        if config := checked_config(blank_key, self.config, own):
             command.config = config  # type: ignore[attr-defined]
         try:
             launch = self.launch(command.argv())
@@ -99,4 +105,19 @@ class Launcher:
             raise ValidationError(str(error)) from None
         if self.api_key:
             launch.env[keys.API_KEY_VARIABLE] = self.api_key
-        return launch._replace(stop_signal="SIGINT")
+        return launch._replace(stop_signal="SIGINT", needs_watchdog=runs_turn)
+
+    def _for_turn(self, command: cli.Command) -> dict[str, Any]:
+        """What makes a command that runs a turn do as it was told, and no more."""
+        flags: Any = command
+        turn: cli.Exec = flags
+        config: dict[str, Any] = {}
+        # These commands parse the two flags, and then ignore them.
+        if turn.search:
+            config[keys.WEB_SEARCH] = "live"
+        if turn.ask_for_approval not in (None, "never"):
+            raise ValidationError("this command cannot ask for approvals; use Codex for that")
+        if self.api_key or self.env.get(keys.API_KEY_VARIABLE):
+            # Where the configuration forbids keys, Codex would delete the saved login.
+            config[keys.CREDENTIALS_STORE] = "ephemeral"
+        return config

@@ -1,5 +1,5 @@
-"""Reads from a stored thread's file what Codex neither reports nor restores: its sandbox, and for
-`codex exec` its token total, its messages' phases and the kind of its failure.
+"""Reads from a stored thread's file what Codex neither reports nor restores: its settings, tools
+and instructions, and for `codex exec` its tokens, its messages' phases and the kind of its failure.
 
 The format is no promise of Codex's, so `tests/facts/test_rollouts.py` holds it to the real binary.
 """
@@ -7,112 +7,179 @@ The format is no promise of Codex's, so `tests/facts/test_rollouts.py` holds it 
 from __future__ import annotations
 
 import contextlib
+import datetime
 import glob
+import io
 import mmap
 import re
+import shutil
+import sys
+import tempfile
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import IO, TYPE_CHECKING, Any, NamedTuple
 
 import orjson
 
-from .._core.turns import usage
-from .._core.turns.access import POLICY_TYPES
+from .._core.turns import access, usage
+from .._core.turns.access import Choice, Sandbox
 from .._core.wire.decoding import MALFORMED
 from ..turn_result import Usage
 
 if TYPE_CHECKING:
     from codexkit_protocol import raw
 
+_ZSTD = b"\x28\xb5\x2f\xfd"
 
-class StoredSandbox(NamedTuple):
-    """A `mode` with its `workspace` settings, or the name of one of the user's profiles."""
 
-    cwd: str | None = None
-    mode: raw.SandboxMode | None = None
-    workspace: raw.SandboxWorkspaceWrite | None = None
-    profile: str | None = None
+class Line(NamedTuple):
+    offset: int
+    type: str
+    time_ms: float
+    payload: dict[str, Any]
+
+
+def find(home: str, thread_id: str) -> Path | None:
+    pattern = f"sessions/*/*/*/*{glob.escape(Path(thread_id).name)}*.jsonl*"
+    return max(Path(home).glob(pattern), key=lambda path: path.name.rstrip(".zst"), default=None)
+
+
+@contextlib.contextmanager
+def opened(source: Path | bytes | None) -> Iterator[Rollout]:
+    """A missing or damaged file reads as an empty one."""
+    with contextlib.ExitStack() as stack:
+        data: Any = source if isinstance(source, bytes) else b""
+        with contextlib.suppress(OSError, ValueError, EOFError):
+            if isinstance(source, Path):
+                data = _mapped(stack, stack.enter_context(source.open("rb")))
+            if data[:4] == _ZSTD:
+                packed, data = data, b""
+                data = _mapped(stack, _unpacked(stack, packed))
+        yield Rollout(data)
+
+
+def _mapped(stack: contextlib.ExitStack, file: IO[bytes]) -> mmap.mmap:
+    return stack.enter_context(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
+
+
+def _unpacked(stack: contextlib.ExitStack, packed: Any) -> IO[bytes]:
+    """In a temporary file, since it may be larger than is good for memory."""
+    if sys.version_info >= (3, 14):
+        from compression import zstd
+    else:
+        from backports import zstd
+
+    file = stack.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
+    try:
+        with zstd.open(io.BytesIO(packed) if isinstance(packed, bytes) else packed) as stream:
+            shutil.copyfileobj(stream, file)
+    except zstd.ZstdError as error:
+        raise ValueError(error) from None
+    file.flush()
+    return file
 
 
 class Rollout:
-    def __init__(self, home: str, thread_id: str) -> None:
-        self._home, self._id = Path(home), Path(thread_id).name
-        self._path: Path | None = None
+    def __init__(self, data: Any) -> None:
+        self._data = data
+        self.size: int = data.rfind(b"\n") + 1  # of its whole lines
+
+    def _newest(self, needle: bytes, start: int = 0) -> Iterator[Line]:
+        """Each line from `start` on that holds `needle`, the newest first."""
+        data, end = self._data, self.size
+        while (found := data.rfind(needle, start, end)) >= 0:
+            end = data.rfind(b"\n", 0, found) + 1
+            if line := self._line(end):
+                yield line
+
+    def _line(self, offset: int) -> Line | None:
+        with contextlib.suppress(*MALFORMED):
+            line = orjson.loads(self._data[offset : self._data.find(b"\n", offset)])
+            time = datetime.datetime.fromisoformat(line["timestamp"]).timestamp()
+            return Line(offset, line["type"], time * 1000, dict(line["payload"]))
+        return None
+
+    def _events(self, kind: str, start: int = 0) -> Iterator[Line]:
+        lines = self._newest(b'"type":"%b"' % kind.encode(), start)
+        return (own for own in lines if own.type == "event_msg" and own.payload.get("type") == kind)
+
+    def _items(self, kind: str, start: int) -> Iterator[tuple[int, dict[str, Any]]]:
+        for line in self._newest(b'"type":"%b"' % kind.encode(), start):
+            item = (
+                line.payload.get("item") if line.payload.get("type") == "item_completed" else None
+            )
+            if isinstance(item, dict) and item.get("type") == kind:
+                yield line.offset, item
 
     @property
-    def path(self) -> Path | None:
-        if self._path is None or not self._path.exists():
-            pattern = f"sessions/*/*/*/*{glob.escape(self._id)}*.jsonl*"
-            self._path = max(self._home.glob(pattern), default=None)
-        return self._path
+    def _meta(self) -> dict[str, Any] | None:
+        first = self._line(0)
+        return first.payload if first and first.type == "session_meta" else None
 
-    def size(self) -> int:
-        """Where the next line will start."""
-        return self.path.stat().st_size if self.path and self.path.suffix == ".jsonl" else 0
+    @property
+    def forked_from(self) -> str | None:
+        return (self._meta or {}).get("forked_from_id")
+
+    def tools(self) -> list[raw.DynamicToolSpec] | None:
+        return None if self._meta is None else self._meta.get("dynamic_tools") or []
+
+    def has_instructions(self, text: str) -> bool:
+        lines = self._newest(b'"text":%b' % orjson.dumps(text))
+        return any(line.payload.get("role") == "developer" for line in lines)
+
+    def settings(self) -> Iterator[tuple[float, Choice]]:
+        """What the thread has been set to, and when; the newest first."""
+        events = self._events("thread_settings_applied")
+        records = ((line.time_ms, line.payload.get("thread_settings")) for line in events)
+        # A turn's context has that turn's own options, so it counts only where nothing else does.
+        contexts = (line for line in self._newest(b'"turn_context"') if line.type == "turn_context")
+        has_any = False
+        for time, record in records:
+            has_any = True
+            yield time, _choice(record)
+        for line in () if has_any else contexts:
+            yield line.time_ms, _choice(line.payload)
 
     def total(self) -> Usage | None:
-        for _, payload in self._newest(b'"token_count"'):
-            if payload.get("type") == "token_count" and payload.get("info"):
+        for line in self._events("token_count"):
+            if info := line.payload.get("info"):
                 with contextlib.suppress(*MALFORMED):
-                    return usage.from_exec(payload["info"]["total_token_usage"])
+                    return usage.from_exec(info["total_token_usage"])
                 return None
-        _, meta = next(self._newest(b'"session_meta"'), (0, None))
-        return Usage() if meta and not meta.get("forked_from_id") else None
-
-    def sandbox(self) -> StoredSandbox | None:
-        """`None` if it cannot be read; an empty one if the thread has none stored."""
-        # A turn's context has that turn's own options, so it counts only where nothing else does.
-        for _, event in self._newest(b'"thread_settings_applied"'):
-            if stored := event.get("thread_settings"):
-                with contextlib.suppress(*MALFORMED):
-                    return _from_settings(stored)
-                return None
-        for _, context in self._newest(b'"turn_context"'):
-            if policy := context.get("sandbox_policy"):
-                return _of_mode(policy.get("type"), context.get("cwd"), policy)
-        return None if self.path and self.path.suffix != ".jsonl" else StoredSandbox()
+        return Usage() if self._meta and not self.forked_from else None
 
     def newest_prompt(self, start: int) -> int | None:
         """Where the newest turn's prompt is, if that is at or after `start`."""
-        found = self._newest(b'"type":"UserMessage"', start)
-        return next((offset for offset, own in found if own.get("type") == "item_completed"), None)
+        return next((offset for offset, _ in self._items("UserMessage", start)), None)
 
-    def messages(self, start: int) -> tuple[list[raw.AgentMessageThreadItem], int]:
-        """The agent's messages from `start` on, and where to go on from."""
+    def messages(self, start: int) -> list[raw.AgentMessageThreadItem]:
         messages = []
-        with self._mapped() as data:
-            end = max(start, data.rfind(b"\n") + 1)
-        for offset, event in self._newest(b'"type":"AgentMessage"', start):
+        for _, item in self._items("AgentMessage", start):
             with contextlib.suppress(*MALFORMED):
-                if offset < end and event["type"] == "item_completed":
-                    messages.append(_message(event["item"]))
-        return messages[::-1], end
+                messages.append(_message(item))
+        return messages[::-1]
 
     def failure(self, start: int) -> Any:
         """The app-server's `CodexErrorInfo` for the newest turn's failure."""
-        for _, event in self._newest(b'"codex_error_info"', start):
-            return _camel_case((event.get("error") or event).get("codex_error_info"))
+        for line in self._newest(b'"codex_error_info"', start):
+            return _camel_case((line.payload.get("error") or line.payload).get("codex_error_info"))
         return None
 
-    @contextlib.contextmanager
-    def _mapped(self) -> Iterator[Any]:
-        if self.path is None or not self.size():
-            yield b""
-            return
-        with (
-            self.path.open("rb") as file,
-            mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data,
-        ):
-            yield data
+    def agents(self, start: int) -> set[str]:
+        """The sub-agents that it has dealt with from `start` on."""
+        found = {item.get("agent_thread_id") for _, item in self._items("SubAgentActivity", start)}
+        for _, item in self._items("CollabAgentToolCall", start):
+            found.update(item.get("receiver_thread_ids") or ())
+        return {agent for agent in found if isinstance(agent, str)}
 
-    def _newest(self, needle: bytes, start: int = 0) -> Iterator[tuple[int, dict[str, Any]]]:
-        """The offset and the payload of each line that holds `needle`, from the end."""
-        with self._mapped() as data:
-            end = len(data)
-            while (found := data.rfind(needle, start, end)) >= 0:
-                end = data.rfind(b"\n", 0, found) + 1
-                with contextlib.suppress(ValueError, LookupError):
-                    yield end, orjson.loads(data[end : data.find(b"\n", found)])["payload"]
+    def used_since(self, thread_id: str, time_ms: float) -> Usage:
+        used = Usage()
+        for line in self._newest(b'"token_usage_record"'):
+            if line.time_ms < time_ms:
+                break
+            if line.type == "token_usage_record" and line.payload.get("thread_id") == thread_id:
+                used += usage.from_exec(line.payload["usage"])
+        return used
 
 
 def _message(item: dict[str, Any]) -> raw.AgentMessageThreadItem:
@@ -131,39 +198,47 @@ def _camel_case(value: Any) -> Any:
     return re.sub(r"_(.)", lambda found: found[1].upper(), value) if type(value) is str else value
 
 
-def _from_settings(stored: dict[str, Any]) -> StoredSandbox | None:
-    name, cwd = (stored.get("active_permission_profile") or {}).get("id", ":"), stored.get("cwd")
-    if not name.startswith(":"):  # The user's own profile, which may hold rules that no mode has.
-        return StoredSandbox(cwd, profile=name)
-    profile = stored.get("permission_profile") or {}
-    if profile.get("type") != "managed":
-        return _of_mode(
-            "danger-full-access" if profile.get("type") == "disabled" else None, cwd, {}
-        )
-    entries = profile["file_system"].get("entries", [])
+def _choice(record: Any) -> Choice:
+    """With no sandbox, if the record cannot be understood."""
+    with contextlib.suppress(*MALFORMED):
+        settings: dict[access.Name, Any] = {
+            "cwd": record["cwd"],
+            "model": record["model"],
+            "modelProvider": record.get("model_provider_id"),
+            "effort": record.get("reasoning_effort") or record.get("effort"),
+            "summary": record.get("reasoning_summary"),
+            "approvalPolicy": record["approval_policy"],
+            "approvalsReviewer": record.get("approvals_reviewer"),
+        }
+        stated = {key: own for key, own in settings.items() if own or key == "effort"}
+        return Choice(_sandbox(record), stated)
+    return Choice()
+
+
+def _sandbox(record: dict[str, Any]) -> Sandbox | None:
+    name = (record.get("active_permission_profile") or {}).get("id", ":")
+    if not name.startswith(":"):  # The user's own profile.
+        return Sandbox(profile=name)
+    profile = record.get("permission_profile") or {}
+    if "type" not in profile:  # An old release.
+        old = record["sandbox_policy"]
+        is_known = old["type"] in access.POLICY_TYPES
+        return Sandbox(policy=access.policy_of(old["type"], old)) if is_known else None
+    if profile["type"] != "managed":
+        is_full = profile["type"] == "disabled"
+        return Sandbox(policy=access.policy_of("danger-full-access", {})) if is_full else None
+    entries, has_network = profile["file_system"]["entries"], profile["network"] == "enabled"
     writable = [entry["path"] for entry in entries if entry["access"] == "write"]
+    if not writable:
+        read_only: raw.ReadOnlySandboxPolicy = {"type": "readOnly", "networkAccess": has_network}
+        return Sandbox(policy=read_only)
     special = {path["value"]["kind"] for path in writable if path["type"] == "special"}
     workspace: raw.SandboxWorkspaceWrite = {
-        "writable_roots": [path["path"] for path in writable if path.get("path", cwd) != cwd],
-        "network_access": profile.get("network") == "enabled",
+        "writable_roots": [
+            p["path"] for p in writable if p.get("path", record["cwd"]) != record["cwd"]
+        ],
+        "network_access": has_network,
         "exclude_tmpdir_env_var": "tmpdir" not in special,
         "exclude_slash_tmp": "slash_tmp" not in special,
     }
-    return _of_mode("workspace-write" if writable else "read-only", cwd, workspace)
-
-
-def _of_mode(
-    mode: raw.SandboxMode | None, cwd: Any, given: raw.SandboxWorkspaceWrite
-) -> StoredSandbox | None:
-    if mode not in POLICY_TYPES:
-        return None
-    return StoredSandbox(cwd, mode, whole_workspace(given) if mode == "workspace-write" else None)
-
-
-def whole_workspace(given: raw.SandboxWorkspaceWrite) -> raw.SandboxWorkspaceWrite:
-    return {
-        "writable_roots": list(dict.fromkeys(given.get("writable_roots", ()))),
-        "network_access": given.get("network_access", False),
-        "exclude_tmpdir_env_var": given.get("exclude_tmpdir_env_var", False),
-        "exclude_slash_tmp": given.get("exclude_slash_tmp", False),
-    }
+    return Sandbox(policy=access.policy_of("workspace-write", workspace))

@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
+import os
+from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from .._core.rpc.peer import Peer, Validator
 from .._core.runtime.host import Host
 from .._core.server.server import Server
-from .._core.server.services import LocalSetup, StoredThreads
+from .._core.server.services import LocalSetup
 from .._core.server.supervisor import Route
 from .._core.transport.stdio import Stdio
+from .._core.turns.stored import StoredThreads
+from .._core.wire import config_keys
 from .._core.wire.framing import MAX_MESSAGE_SIZE
 from .._inputs.options import count, seconds
 from .launcher import Launcher
@@ -31,18 +35,33 @@ class Limits:
             self.validator = validator()
 
 
+def _files(home: str | None) -> StoredThreads:
+    from .stored_threads import StoredFiles
+
+    return StoredFiles(home or "")
+
+
+def _end_commands(thread_id: str, spared: set[str]) -> None:
+    from . import process_search
+
+    def matches(environment: Mapping[str, str]) -> bool:
+        is_of_thread = environment.get(config_keys.THREAD_VARIABLE) == thread_id
+        call = environment.get(config_keys.CALL_VARIABLE)
+        return is_of_thread and call is not None and call not in spared
+
+    process_search.kill(matches)
+
+
 def local(host: Host, launcher: Launcher, limits: Limits, *, log_in: bool = True) -> Server:
-    def stored() -> StoredThreads:
-        from .stored_access import StoredAccess
-
-        return StoredAccess(launcher.home)
-
-    launch, key = launcher.app_server(), launcher.api_key if log_in else None
-    route = Route(
-        lambda peer: Stdio(host, launch, limits.message_size, peer), limits.timeout, 0, key
+    launch, key, size = (
+        launcher.app_server(),
+        launcher.api_key if log_in else None,
+        limits.message_size,
     )
+    route = Route(lambda peer: Stdio(host, launch, size, peer), limits.timeout, 0, key)
     peer = Peer(host, limits.timeout, limits.validator, launcher.secrets)
-    return Server(host, peer, route, LocalSetup(stored, launcher.config, launch.env, key))
+    setup = LocalSetup(launcher.config, launcher.cwd or os.getcwd(), launch.env, key, _end_commands)
+    return Server(host, peer, route, setup, lambda: _files(launcher.home), size)
 
 
 def remote(host: Host, endpoint: Endpoint, reconnect_timeout: float, limits: Limits) -> Server:
@@ -54,4 +73,4 @@ def remote(host: Host, endpoint: Endpoint, reconnect_timeout: float, limits: Lim
         reconnect_timeout,
     )
     peer = Peer(host, limits.timeout, limits.validator, [endpoint.token] if endpoint.token else [])
-    return Server(host, peer, route, None)
+    return Server(host, peer, route, None, lambda: _files(None), limits.message_size)

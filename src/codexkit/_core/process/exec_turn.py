@@ -17,7 +17,7 @@ from ..turns import provider, usage
 from ..turns.life import Observers
 from ..turns.phases import WITH_CODEX, Phase
 from ..turns.turn import Parser, Turn
-from ..wire import decoding, failures, framing, prose
+from ..wire import decoding, failures, framing, prose, redaction
 from ..wire.failures import Failure
 from . import command
 from .exec_messages import ExecMessages
@@ -55,6 +55,7 @@ class ExecTurn(Turn):
         self._file_work = Queue()
         self.named: Future[str] = Future()  # its thread's id
         self._total: Usage | None = None
+        self._agents: dict[str, Usage] = {}
         self._last_error = ""
         self._never_started: Cancellable | None = None
         self._has_output = False
@@ -100,9 +101,10 @@ class ExecTurn(Turn):
 
         def read() -> tuple[Any, ...]:
             messages = plan.stored_messages() if has_messages else []
-            return messages, plan.stored_failure() if has_failed else None, plan.conclude(reported)
+            info = plan.stored_failure() if has_failed else None
+            return messages, info, plan.agents_usage(), plan.conclude(reported)
 
-        messages, info, self._total = await self._host.offload(read)
+        messages, info, self._agents, self._total = await self._host.offload(read)
         self._messages.match(messages)
         self._failure = Failure(self._failure.text, self._failure.info or info)
 
@@ -120,7 +122,7 @@ class ExecTurn(Turn):
         return error
 
     def _on_stdout(self, data: bytes) -> None:
-        if self.finished.done or isinstance(self._error, ProtocolError):
+        if isinstance(self._error, ProtocolError):
             return
         try:
             for event in self._lines.feed(data):
@@ -137,6 +139,9 @@ class ExecTurn(Turn):
         if self._never_started is not None:
             self._never_started.cancel()
         try:
+            if self.finished.done and event["type"] != "thread.started":
+                return
+            redaction.scrub_exec_event(event, self._scrub)
             self._fold(event)
         except decoding.MALFORMED:
             self._warn(self._scrub(f"codex exec sent a malformed event: {event!r:.200}"))
@@ -152,14 +157,14 @@ class ExecTurn(Turn):
             if self.phase is Phase.SENT:
                 self._move(Phase.RUNNING)
         elif event["type"] == "error":
-            self._on_error(self._scrub(event["message"]))
+            self._on_error(event["message"])
         elif event["type"] == "turn.completed" and not self.is_over():
             self._end("completed")
             self._timers.append(self._host.later(_EXIT_WAIT, self.stop))
             self._total = usage.from_exec(event["usage"])
             self._on_usage()
         elif event["type"] == "turn.failed":
-            self._on_failure(self._scrub(event["error"]["message"]))
+            self._on_failure(event["error"]["message"])
 
     async def _note_lasting_options(self) -> None:
         async with self._file_work.slot():
@@ -168,7 +173,7 @@ class ExecTurn(Turn):
     def _on_item(self, item: raw_exec.Item) -> None:
         self._items.add(item)
         if item["type"] == "error":
-            self._warn(self._scrub(item["message"]))
+            self._warn(item["message"])
         else:
             self._has_output, self._unreachable = True, 0
         if item["type"] == "agent_message" and isinstance(item["text"], str):
@@ -204,7 +209,8 @@ class ExecTurn(Turn):
 
     def _end_unstarted(self, text: str) -> None:
         self._on_failure(text)
-        self._child.process.kill()  # With no turn to interrupt, it would ignore its signal.
+        # With no turn to interrupt, it would ignore its signal.
+        self._host.background(self._child.kill(), self._fail)
 
     def _on_failure(self, text: str) -> None:
         if not self.is_over() and self._status != "failed":
@@ -252,6 +258,9 @@ class ExecTurn(Turn):
             return None, total
         refused = self._status == "failed" and total == before
         return Usage() if refused else usage.spent(before, total), total
+
+    def _agents_usage(self) -> Mapping[str, Usage | None]:
+        return self._agents
 
     def decoded_events(self) -> Iterator[Any]:
         return decoding.exec_events(self.events)

@@ -42,12 +42,16 @@ class Plan(Protocol):
 
     def prepare(self) -> Prepared: ...
 
-    def note_lasting_options(self) -> None: ...
+    def note_lasting_options(self) -> None:
+        """For a thread that has just got its id. `prepare` does it for one that had it."""
 
     def stored_messages(self) -> list[raw.AgentMessageThreadItem]:
         """Those of this turn that have been stored since the last call."""
 
     def stored_failure(self) -> raw.CodexErrorInfo | None: ...
+
+    def agents_usage(self) -> dict[str, Usage]:
+        """What each sub-agent has used in this turn."""
 
     def conclude(self, reported: Usage | None) -> Usage | None:
         """The thread's total after the turn. Only a completed turn reports it."""

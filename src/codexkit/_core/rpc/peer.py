@@ -41,6 +41,9 @@ class Listener(Protocol):
 
     def on_request(self, message: raw.JSONRPCRequest) -> None: ...
 
+    def on_result(self, result: Any) -> None:
+        """Gets each result before whoever asked for it."""
+
 
 class Peer:
     _listener: Listener
@@ -197,6 +200,8 @@ class Peer:
             fault := self.validator(request.method, "response", reply["result"])
         ):
             error = ProtocolError(fault)
+        if self._secrets:
+            self._listener.on_result(reply.get("result"))
         self._requests.finish(request, reply.get("result"), error)
 
     def _refusal(self, method: str, failure: raw.JSONRPCErrorError) -> Exception:

@@ -25,6 +25,8 @@ class Launch(NamedTuple):
     """It shares our standard streams."""
     stop_signal: str = "SIGTERM"
     """The one on which it ends its own commands."""
+    needs_watchdog: bool = False
+    """It would not notice if this program were killed."""
 
     def __repr__(self) -> str:
         return f"Launch({self.argv[0]!r})"
@@ -45,7 +47,7 @@ class Process(Protocol):
         """Send "SIGINT" or "SIGTERM" to the process group."""
 
     def kill(self) -> None:
-        """End the process and everything that it started."""
+        """End the process and everything that it started. It may block."""
 
     def release(self, kill_group: bool) -> None:
         """Let go of a process that has exited."""

@@ -14,6 +14,7 @@ from ...turn_result import Usage
 from ..runtime.signals import Future, Signal
 from ..turns.usage import Meter, RunningTotal
 from ..wire.decoding import MALFORMED
+from .goal import Goal
 from .handlers import Handlers
 from .link import Link
 
@@ -41,6 +42,7 @@ class Follower(Protocol):
     meter: Meter
     is_stopping: bool
     is_watched: bool
+    has_paused_goal: bool
     finished: Future[Any]
 
     def take_id(self, id_: str) -> None: ...
@@ -64,8 +66,10 @@ class Follower(Protocol):
 class Feed:
     """`on_other` gets, in their order, the notifications that are not for the follower."""
 
-    def __init__(self, link: Link, on_other: Callable[[raw.ServerNotification], None]) -> None:
-        self._link, self._on_other = link, on_other
+    def __init__(
+        self, link: Link, goal: Goal, on_other: Callable[[raw.ServerNotification], None]
+    ) -> None:
+        self._link, self._goal, self._on_other = link, goal, on_other
         self.follower: Follower | None = None
         self.direct: Follower | None = None  # the same, while nothing has to be held for it
         self.active: str | None = None  # the turn that the server is running, whoever's it is
@@ -142,7 +146,12 @@ class Feed:
         is_ours = turn is not None and turn_id is not None and turn.id == turn_id
         if message["method"] == "thread/tokenUsage/updated":
             meter = turn.meter if turn else None
-            self.tokens.report(message["params"]["tokenUsage"], meter, is_ours)
+            counts = is_ours or bool(turn and turn.has_paused_goal)  # A goal's turn is its doing.
+            self.tokens.report(message["params"]["tokenUsage"], meter, counts)
+        elif message["method"] == "thread/goal/updated":
+            self._goal.on_update(message["params"])
+        elif message["method"] == "thread/goal/cleared":
+            self._goal.on_cleared()
         if turn and is_ours:
             turn.receive(message)
         else:

@@ -35,6 +35,11 @@ class Handlers:
         self.callbacks = self.callbacks | newer.callbacks
         self.context = newer.context
 
+    def under(self, newer: Handlers) -> Handlers:
+        both = Handlers(self.tools, **self.callbacks)
+        both.add(newer)
+        return both
+
     def inherit_tools(self, older: Handlers) -> None:
         self.tools = older.tools | self.tools
 

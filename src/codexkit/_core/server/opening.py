@@ -1,7 +1,7 @@
-"""The request that starts, resumes or forks a thread, and the update that must follow it.
+"""The request that starts, resumes or forks a thread, with the access that was decided for it.
 
-Upstream forgets a thread's sandbox when it loads or forks it, and ignores the options of a resume
-if the thread is loaded already. Both are put right here, before any turn can run.
+Left to itself, Codex gives a stored thread the sandbox of config.toml, ignores the options of a
+resume if the thread is loaded, and trusts for good a folder that it starts a writable thread in.
 """
 
 from __future__ import annotations
@@ -11,12 +11,14 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from codexkit_protocol.option_names import WIRE_NAMES
 
-from ..turns import access
-from ..turns.access import Access
+from ...errors import ValidationError
+from ..turns import access, stored
+from ..turns.access import Choice, Sandbox
 from ..wire import config_keys
 from . import settings
 from .services import Services
 from .settings import Settings
+from .stored_reader import Found
 from .thread_settings import UPDATE, ThreadSettings
 
 if TYPE_CHECKING:
@@ -27,9 +29,13 @@ if TYPE_CHECKING:
 START: raw.RequestMethod = "thread/start"
 RESUME: raw.RequestMethod = "thread/resume"
 FORK: raw.RequestMethod = "thread/fork"
+TRUST = "trust_project"  # an option of the SDK's own
 
+# They shape the reply, and say nothing of the thread.
+REPLY_ONLY: set[raw.ThreadResumeParamsField] = {"excludeTurns", "initialTurnsPage"}
 _ONCE_ONLY: set[raw.ThreadResumeParamsField] = {"history", "path"}
-_RESUME_KEYS = set(WIRE_NAMES["ThreadResumeOptions"].values()) - _ONCE_ONLY
+_RESUME_KEYS = {*WIRE_NAMES["ThreadResumeOptions"].values(), TRUST} - _ONCE_ONLY
+_READ_ONLY: raw.SandboxMode = "read-only"
 
 
 class Opening(NamedTuple):
@@ -44,69 +50,148 @@ class Opening(NamedTuple):
         options = {key: value for key, value in self.options.items() if key in _RESUME_KEYS}
         return Opening(RESUME, options, thread_id)
 
-    def params(self) -> Any:
-        if self.source is None:
-            return dict(self.options)
-        named: raw.ThreadResumeParams | raw.ThreadForkParams = {"threadId": self.source}
-        return self.options | named
+
+class Plan(NamedTuple):
+    params: Any
+    wanted: Choice
+    """What the thread must have once it is open."""
+    found: Found | None = None
 
 
-def chosen_access(options: Mapping[Any, Any]) -> Access | None:
-    given: Any = options
-    params: Params = given
-    return settings.access_in(options, params.get("sandbox")) or access.of_config(
-        params.get("config")
-    )
-
-
-async def decide_access(
-    services: Services, opening: Opening, asked: Mapping[Any, Any], remembered: Settings
-) -> Access:
-    """Codex would give a stored thread the sandbox of config.toml, which may be wider."""
-    choices = [chosen_access(asked), settings.access_in(remembered)]
-    local, source = services.local, opening.source
-    if local and source and choices == [None, None]:
-        stored = access.of_config(local.overrides)
-        choices.append(
-            stored or await services.link.host.offload(lambda: local.stored().access(source))
-        )
-    return access.decide(None, *choices)
-
-
-async def request_params(
-    services: Services, opening: Opening, own: ThreadSettings, decided: Access, has_tools: bool
-) -> Any:
-    features, params = services.link.features, opening.params()
-    typed: Params = params
-    if (own.lasting or any(decided)) and not await features.has_method(UPDATE):
-        params |= settings.as_options(own.lasting) | params
-        modes = {kind: mode for mode, kind in access.POLICY_TYPES.items()}
-        if decided.policy_type in modes:
-            typed["sandbox"] = modes[decided.policy_type]
-    await features.require_fields(opening.method, params)
+async def plan(
+    services: Services,
+    how: Opening,
+    own: ThreadSettings,
+    asked: Mapping[Any, Any],
+    *,
+    has_tools: bool,
+) -> Plan:
+    """`asked` is what the caller has chosen since the thread was last open."""
+    options: Any = {key: value for key, value in how.options.items() if key != TRUST}
+    if how.source is None:
+        made = await _start(services, options, own, asked, trusts=bool(how.options.get(TRUST)))
+    else:
+        made = await _load(services, how.method, how.source, options, asked)
+    params: Params = made.params
+    if how.options.get(TRUST):
+        folder = params.get("cwd") or (services.local.folder if services.local else None)
+        if folder is None:
+            raise ValidationError("trust_project on a remote server needs cwd=")
+        params["config"] = access.trusting(params.get("config") or {}, folder)
+    await services.link.features.require_fields(how.method, params)
     if has_tools and config_keys.lookup(await own.config(), config_keys.SUB_AGENT_TOOLS) is None:
-        typed["config"] = {**(typed.get("config") or {}), config_keys.SUB_AGENT_TOOLS: True}
-    if opening.method == RESUME:
-        resume: raw.ThreadResumeParams = params
-        resume.setdefault("excludeTurns", True)
+        params["config"] = {**(params.get("config") or {}), config_keys.SUB_AGENT_TOOLS: True}
+    return made
+
+
+async def _start(
+    services: Services, options: Any, own: ThreadSettings, asked: Mapping[Any, Any], trusts: bool
+) -> Plan:
+    # A thread that was closed before its first turn is started again, as it was left.
+    wanted = settings.choice_in(asked)
+    wanted = access.decide(wanted, settings.choice_in(own.lasting))
+    params: raw.ThreadStartParams = options
+    if not own.lasting and (trusts or not params.get("cwd")):
+        return Plan(params, Choice())
+    if wanted.sandbox is None:
+        configured = access.of_config(await own.config()).sandbox
+        wanted = wanted._replace(sandbox=configured)
+    if wanted.sandbox is None or (wanted.sandbox.mode == _READ_ONLY and not own.lasting):
+        return Plan(params, Choice())
+    await services.link.features.require_method(UPDATE, "a writable thread in an untrusted folder")
+    params.pop("permissions", None)
+    params["sandbox"] = _READ_ONLY  # The update that follows trusts nothing.
+    return Plan(params, wanted if own.lasting else wanted._replace(settings={}))
+
+
+async def _load(
+    services: Services,
+    method: raw.RequestMethod,
+    source: str,
+    options: Any,
+    asked: Mapping[Any, Any],
+) -> Plan:
+    given: Any = asked
+    instructions = _instructions(given)
+    found = await services.stored.read(source, instructions)
+    if instructions and not found.stored.has_instructions:
+        raise stored.new_instructions()
+    last, is_live = found.stored.choice, found.status != "notLoaded"
+    chosen = settings.choice_in(asked)
+    known = services.threads.known.get(source)
+    if services.local and not (known and known.info):
+        narrow = access.narrowed(last, services.local.overrides).sandbox
+        chosen = chosen if narrow is last.sandbox else access.decide(chosen, Choice(narrow))
+    if method == FORK and known and known.is_loaded:  # Its file may be a moment behind.
+        last = access.decide(settings.choice_in(known.settings.lasting), last)
+    decided = access.decide(chosen, last)
+    if decided.sandbox is None and not (is_live and method == RESUME):
+        raise access.unknown(source, "its file cannot be read")
+    params = await _requesting(services, method, settings.without_sandbox(options), decided)
+    params["threadId"] = source
+    if is_live and method == RESUME:  # What the server has is newer than any file.
+        changes_details = chosen.workspace and chosen.sandbox is None
+        decided = chosen._replace(sandbox=decided.sandbox) if changes_details else chosen
+    return Plan(params, decided, found)
+
+
+def _instructions(params: Params) -> str | None:
+    in_config = (params.get("config") or {}).get(config_keys.DEVELOPER_INSTRUCTIONS)
+    return params.get("developerInstructions") or in_config
+
+
+async def _requesting(
+    services: Services, method: raw.RequestMethod, options: Any, decided: Choice
+) -> raw.ThreadResumeParams:
+    """With its access in the request, the thread is never loaded with a wider one."""
+    params: raw.ThreadResumeParams = options
+    sandbox, wanted = decided.sandbox or Sandbox(), decided.settings
+    config = access.with_details(params.get("config"), decided.sandbox)
+    if sandbox.profile:
+        params["permissions"] = sandbox.profile
+    elif decided.sandbox:
+        params["sandbox"] = sandbox.nearest_mode or _READ_ONLY
+    for name in access.NAMES:
+        if wanted.get(name) is not None and name in _RESUME_KEYS:
+            options[name] = wanted[name]
+        elif wanted.get(name) is not None:
+            config[access.CONFIG_KEYS[name]] = wanted[name]
+    if config:
+        params["config"] = config
+    if (
+        sandbox.nearest_mode == "workspace-write"
+        and wanted.get("cwd")
+        and await services.link.features.has_field(method, settings.WORKSPACE_ROOTS)
+    ):  # Codex would bring back each root that the thread has had.
+        params.setdefault("runtimeWorkspaceRoots", [wanted["cwd"]])
+    if method == RESUME and await services.link.features.has_field(RESUME, "excludeTurns"):
+        params.setdefault("excludeTurns", True)
+    return params
+
+
+async def resubscribing(
+    services: Services, how: Opening, thread_id: str, own: ThreadSettings
+) -> raw.ThreadResumeParams:
+    """A resume in the middle of a turn. If the server has restarted, it loads the thread anew."""
+    options = settings.without_sandbox(how.as_resume(thread_id).options)
+    options.pop(TRUST, None)
+    params = await _requesting(services, RESUME, options, settings.choice_in(own.lasting))
+    params["threadId"] = thread_id
+    params.pop("excludeTurns", None)
     return params
 
 
 async def correction(
-    services: Services,
-    opening: Opening,
-    asked: Mapping[Any, Any],
-    decided: Access,
-    before: Settings,
-    now: Settings,
+    services: Services, made: Plan, own: ThreadSettings, asked: Mapping[Any, Any]
 ) -> Settings:
     """The update that gives a thread that has just been opened what it should have."""
-    if opening.method == START and not before:
-        return {}
-    update: Settings = {}
-    if not (before or any(decided)) or await services.link.features.has_method(UPDATE):
-        update = settings.carried_over(before, now, asked) | settings.granting(decided, now)
-    if opening.method == RESUME:
-        update |= settings.granting(chosen_access(asked) or access.CONFIGURED, now)
-        update |= settings.changed(settings.without_access(asked), now)
+    wanted, now = made.wanted, own.lasting
+    params: Params = made.params
+    was_loaded = made.found is not None and made.found.status != "notLoaded"
+    mode = wanted.sandbox and wanted.sandbox.mode
+    has_mode = mode and mode == params.get("sandbox") and not was_loaded
+    update = {} if has_mode else await own.granting(wanted, {"cwd": params.get("cwd")})
+    if made.found is None or await services.link.features.has_method(UPDATE):
+        rest = {**(asked if was_loaded else {}), **wanted.settings}
+        update |= settings.changed(rest, now) | settings.unsetting_effort(rest, now)
     return update

@@ -10,6 +10,7 @@ from ...errors import ProtocolError
 from ..rpc.peer import ignore_malformed
 from ..runtime import log
 from ..runtime.signals import Signal
+from ..wire import redaction
 from .inbound import Inbound
 from .services import Services
 from .thread import ServerThread
@@ -89,7 +90,11 @@ class Router:
             except Exception as error:
                 ignore_malformed(error)
 
+    def on_result(self, result: Any) -> None:
+        redaction.scrub_result(result, self._peer.scrub)
+
     def _route(self, message: raw.ServerNotification) -> None:
+        redaction.scrub_notification(message, self._peer.scrub)
         for subscription in self.subscriptions:
             subscription.offer(message)
         body: Any = message.get("params")
@@ -122,11 +127,11 @@ class Router:
             self._inbound.withdraw(message["params"]["requestId"])
         elif message["method"] == "mcpServer/startupStatus/updated":
             server = message["params"]
-            error = self._peer.scrub(server.get("error") or "no reason was given")
+            error = server.get("error") or "no reason was given"
             self._services.notices.set_mcp_status(
                 server.get("threadId") or "", server["name"], server["status"], error
             )
 
     def _warn(self, thread_id: str, *parts: str | None) -> None:
-        text = self._peer.scrub(" ".join(map(str, filter(None, parts))))
+        text = " ".join(map(str, filter(None, parts)))
         self._services.notices.add(thread_id or None, text)

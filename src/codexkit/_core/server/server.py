@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Any
 
 from ...errors import CodexError
@@ -9,6 +10,7 @@ from ..rpc.peer import Peer
 from ..runtime.host import Host
 from ..runtime.signals import Future
 from ..turns.life import LiveTurns, Observers
+from ..turns.stored import StoredThreads
 from ..wire.failures import client_closed
 from . import opening
 from .handlers import Handlers
@@ -19,8 +21,10 @@ from .observers import CallbackObserver, SubAgentObserver
 from .opening import Opening
 from .router import Router
 from .services import LocalSetup, Services, ThreadIndex
+from .stored_reader import StoredReader
 from .subagents import SubAgents
 from .supervisor import Route, Supervisor
+from .terminals import Killer
 from .thread import ServerThread
 from .turn import ServerTurn
 
@@ -28,16 +32,29 @@ _CLOSE_WAIT = 1.5
 
 
 class Server:
-    """`local` is `None` for a server that somebody else runs."""
+    """`local` is `None` for a server that somebody else runs. `files` loads the reader of stored
+    threads, and `size_limit` is that of a message."""
 
-    def __init__(self, host: Host, peer: Peer, route: Route, local: LocalSetup | None) -> None:
+    def __init__(
+        self,
+        host: Host,
+        peer: Peer,
+        route: Route,
+        local: LocalSetup | None,
+        files: Callable[[], StoredThreads],
+        size_limit: int,
+    ) -> None:
         self._host, self.peer = host, peer
         self._supervisor = Supervisor(host, peer, route, self._after_drop, self._fail)
         self.opened = self._supervisor.opened
         self.link = Link(host, peer, local is None, self._supervisor.open, self._is_running)
         self.threads: ThreadIndex[ServerThread] = ThreadIndex()
-        subagents = SubAgents(self.link, self.threads.loaded)
-        self.services = Services(self.link, self.threads, subagents, Notices(), local)
+        killer = Killer(self.link, local.end_commands if local else None)
+        subagents = SubAgents(self.link, killer, self.threads.loaded)
+        stored = StoredReader(self.link, files, size_limit)
+        self.services = Services(
+            self.link, self.threads, subagents, Notices(), stored, killer, local
+        )
         self.inbound = Inbound(self.link, self._audience_of)
         self.router = Router(self.services, self.inbound)
         peer.listen(self.router)
@@ -62,24 +79,20 @@ class Server:
 
     async def resume_thread(self, how: Opening, handlers: Handlers) -> ServerThread:
         thread = self.thread_to_resume(how, handlers)
-        await thread.resume(how.options)
+        await thread.resume(how, handlers)
         return thread
 
     def thread_to_resume(self, how: Opening, handlers: Handlers) -> ServerThread:
         """The one object that this client has for the thread."""
-        if thread := self.threads.known.get(how.source or ""):
-            thread.plan_resume(how, handlers)
-        return thread or ServerThread(self.services, how, handlers)
+        known = self.threads.known.get(how.source or "")
+        return known or ServerThread(self.services, how, handlers)
 
     async def fork_thread(
         self, source_id: str, options: dict[Any, Any], handlers: Handlers
     ) -> ServerThread:
-        source, inherited = self.threads.known.get(source_id), None
-        if source is not None and source.info:
-            inherited = source.settings.lasting
+        if (source := self.threads.known.get(source_id)) is not None:
             handlers.inherit_tools(source.handlers)
-        how = Opening(opening.FORK, options, source_id)
-        thread = ServerThread(self.services, how, handlers, inherited)
+        thread = ServerThread(self.services, Opening(opening.FORK, options, source_id), handlers)
         await thread.open()
         return thread
 
@@ -113,6 +126,7 @@ class Server:
         )
 
     def _after_drop(self) -> None:
+        self.services.subagents.after_drop()
         for thread in list(self.threads.loaded.values()):
             thread.after_drop()
 
@@ -150,6 +164,9 @@ class Server:
         deadline = self._host.now() + _CLOSE_WAIT
         for turn in turns:
             await self._host.within(turn.finished, max(0, deadline - self._host.now()))
+        busy = [thread for thread in self.threads.loaded.values() if thread.has_work]
+        for halting in [self._host.start(thread.halt()) for thread in busy]:
+            await self._host.within(halting, max(0, deadline + _CLOSE_WAIT - self._host.now()))
         if self.peer.error is None:
             self._end(error)
         await self._supervisor.disconnect()

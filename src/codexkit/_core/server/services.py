@@ -4,32 +4,26 @@ from __future__ import annotations
 
 import weakref
 from collections.abc import Callable, Mapping
-from typing import Any, Generic, NamedTuple, Protocol, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
-from ..turns.access import Access
 from .link import Link
 from .notices import Notices
+from .stored_reader import StoredReader
 from .subagents import SubAgents
+from .terminals import Killer
 
 T = TypeVar("T")
-
-
-class StoredThreads(Protocol):
-    """The files of a Codex home. Each method may block, so call it through `Host.offload`."""
-
-    def access(self, thread_id: str) -> Access | None:
-        """What was last chosen for the thread; `None` if nothing says."""
-
-    def forget_exec_note(self, thread_id: str) -> None: ...
 
 
 class LocalSetup(NamedTuple):
     """What a client knows of a server that it has started itself."""
 
-    stored: Callable[[], StoredThreads]
     overrides: Mapping[str, Any]
+    folder: str
     env: Mapping[str, str]
     api_key: str | None
+    end_commands: Callable[[str, set[str]], None]
+    """Kills the processes of these commands of a thread. It blocks."""
 
     def __repr__(self) -> str:
         return "LocalSetup()"
@@ -56,4 +50,6 @@ class Services(NamedTuple):
     threads: ThreadIndex[Any]
     subagents: SubAgents
     notices: Notices
+    stored: StoredReader
+    killer: Killer
     local: LocalSetup | None

@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING, Any, Final, TypeAlias
 from codexkit_protocol.option_names import WIRE_NAMES
 
 from ...errors import ValidationError
-from ..turns.access import Access
-from ..wire import config_keys
+from ..turns import access
+from ..turns.access import Choice, Sandbox
 
 if TYPE_CHECKING:
     from codexkit_protocol import raw
@@ -25,35 +25,19 @@ if TYPE_CHECKING:
 
 Settings: TypeAlias = "dict[Name, Any]"
 
-# Those that the server does not report, with their key in config.toml and its default.
-UNREPORTED: dict[Name, tuple[str, raw.ReasoningSummary | raw.Personality]] = {
-    "summary": (config_keys.SUMMARY, "auto"),
-    "personality": (config_keys.PERSONALITY, "pragmatic"),
-}
 CHANGEABLE = frozenset(WIRE_NAMES["ThreadSettingsOptions"].values())
+SANDBOX_KEYS: set[Name | raw.ThreadStartParamsField] = {"sandbox", "sandboxPolicy", "permissions"}
+# Everything that says what a command may do.
+ACCESS: tuple[Name, ...] = (
+    "sandboxPolicy",
+    "permissions",
+    "approvalPolicy",
+    "approvalsReviewer",
+    "cwd",
+    "environments",
+)
 
-_WORKSPACE_ROOTS: raw.TurnStartParamsField = "runtimeWorkspaceRoots"
-_ACCESS: set[Name] = {"sandboxPolicy", "permissions"}
-_INHERITED: tuple[Name, ...] = ("approvalPolicy", "approvalsReviewer", "model", "effort", "cwd")
-
-
-def of_reply(reply: OpenReply) -> Settings:
-    found: Settings = {
-        "model": reply.get("model"),
-        "effort": reply.get("reasoningEffort"),
-        "cwd": reply.get("cwd"),
-        "approvalPolicy": reply.get("approvalPolicy"),
-        "approvalsReviewer": reply.get("approvalsReviewer"),
-        "serviceTier": reply.get("serviceTier"),
-        "disabledPluginIds": reply.get("disabledPluginIds"),
-        "multiAgentMode": reply.get("multiAgentMode"),
-        "environments": reply["thread"].get("environments"),
-        "sandboxPolicy": reply.get("sandbox"),
-        "permissions": _profile_name(reply.get("activePermissionProfile")),
-    }
-    return found
-
-
+WORKSPACE_ROOTS: raw.TurnStartParamsField = "runtimeWorkspaceRoots"
 _REPORTED: Final = (
     "model",
     "effort",
@@ -71,6 +55,35 @@ _REPORTED: Final = (
 )
 
 
+def of_reply(reply: OpenReply) -> Settings:
+    return {
+        "model": reply.get("model"),
+        "effort": reply.get("reasoningEffort"),
+        "cwd": reply.get("cwd"),
+        "approvalPolicy": reply.get("approvalPolicy"),
+        "approvalsReviewer": reply.get("approvalsReviewer"),
+        "serviceTier": reply.get("serviceTier"),
+        "disabledPluginIds": reply.get("disabledPluginIds"),
+        "multiAgentMode": reply.get("multiAgentMode"),
+        "environments": reply["thread"].get("environments"),
+        "sandboxPolicy": reply.get("sandbox"),
+        "permissions": _profile_name(reply.get("activePermissionProfile")),
+    }
+
+
+def as_reply(reply: OpenReply, lasting: Settings) -> OpenReply:
+    """The reply that opened a thread, as it would read now."""
+    now = reply.copy()
+    now["model"], now["reasoningEffort"] = lasting["model"], lasting.get("effort")
+    now["approvalPolicy"] = lasting["approvalPolicy"]
+    now["approvalsReviewer"] = lasting["approvalsReviewer"]
+    now["cwd"], now["serviceTier"] = lasting["cwd"], lasting.get("serviceTier")
+    now["sandbox"] = lasting["sandboxPolicy"]
+    if (name := lasting.get("permissions")) != _profile_name(reply.get("activePermissionProfile")):
+        now["activePermissionProfile"] = {"id": name} if name else None
+    return now
+
+
 def of_report(report: raw.ThreadSettings) -> Settings:
     found: Settings = {key: report[key] for key in _REPORTED if key in report}
     found["permissions"] = _profile_name(report.get("activePermissionProfile"))
@@ -81,39 +94,86 @@ def _profile_name(profile: raw.ActivePermissionProfile | None) -> str | None:
     return profile.get("id") if profile else None
 
 
-def access_in(settings: Mapping[Name, Any], mode: raw.SandboxMode | None = None) -> Access | None:
-    """The access that settings hold, or that options with this `sandbox` mode choose."""
-    access = Access(mode, settings.get("sandboxPolicy"), settings.get("permissions"))
-    return access if any(access) else None
+def choice_in(options: Mapping[Any, Any]) -> Choice:
+    """What the options of a thread or a turn choose, or what a thread's settings hold."""
+    given: Any = options
+    named: raw.ThreadStartParams = given
+    settings: Settings = given
+    sandbox = Sandbox(named.get("sandbox"), settings.get("sandboxPolicy"), named.get("permissions"))
+    stated = {name: options[name] for name in access.NAMES if options.get(name) is not None}
+    own = Choice(sandbox if any(sandbox) else None, stated)
+    return access.over_config(own, named.get("config"))
 
 
-def granting(access: Access, current: Settings) -> Settings:
-    """The update that gives a thread `access`; empty if it has it."""
-    now = access_in(current) or Access()
-    if access.mode:
-        is_same = access.policy_type == now.policy_type
-        return {} if is_same else {"sandboxPolicy": {"type": access.policy_type}}
-    if access.profile:  # It can hold rules that its policy does not show.
-        is_same = access.policy == now.policy if access.policy else access.profile == now.profile
-        return {} if is_same else {"permissions": access.profile}
-    return {"sandboxPolicy": access.policy} if access.policy not in (None, now.policy) else {}
+def granting(sandbox: Sandbox | None, current: Settings) -> Settings:
+    """The update that gives a thread this policy or profile; empty if it has it."""
+    if sandbox is None:
+        return {}
+    if sandbox.profile:
+        is_same = sandbox.profile == current.get("permissions")
+        return {} if is_same else {"permissions": sandbox.profile}
+    # The user's own profile may allow more than the policy that stands for it.
+    is_built_in = (current.get("permissions") or ":").startswith(":")
+    is_same = sandbox.policy == current.get("sandboxPolicy") and is_built_in
+    return {} if is_same else {"sandboxPolicy": sandbox.policy}
+
+
+def dropping_roots(
+    sandbox: Sandbox | None, options: Mapping[Any, Any], current: Settings
+) -> Settings:
+    """A thread's workspace roots are writable whatever its policy lists, and Codex makes one of
+    each root of the policy that the thread was started with. `options` may name roots to keep."""
+    policy = sandbox and sandbox.policy
+    if not policy or policy["type"] != "workspaceWrite" or options.get("environments"):
+        return {}
+    kept = {*policy.get("writableRoots", ()), *(options.get(WORKSPACE_ROOTS) or ())}
+    before = _moved(current, options.get("cwd"))
+    after = [
+        _with_roots(own, [r for r in _roots(own) if r in {own["cwd"], *kept}]) for own in before
+    ]
+    return {} if after == before else {"environments": after}
+
+
+def _roots(place: raw.ThreadEnvironment) -> list[str]:
+    return place.get("runtimeWorkspaceRoots") or []
+
+
+def _with_roots(place: raw.ThreadEnvironment, roots: list[str]) -> raw.ThreadEnvironment:
+    return {**place, "runtimeWorkspaceRoots": roots}
+
+
+def _moved(current: Settings, folder: str | None) -> list[raw.ThreadEnvironment]:
+    """Its environments once its folder has changed."""
+    places: list[raw.ThreadEnvironment] = list(current.get("environments") or ())
+    for number, place in enumerate(places):
+        if folder and place["cwd"] == current.get("cwd"):
+            roots = [folder if root == place["cwd"] else root for root in _roots(place)]
+            places[number] = _with_roots({**place, "cwd": folder}, roots)
+    return places
 
 
 def changed(params: Mapping[Any, Any], current: Settings) -> Settings:
-    """The part of `params` that would change the thread. Only the tier takes null as a value."""
+    """The part of `params`, but for the sandbox, that would change the thread. Only the tier
+    takes null as a value."""
     tier: Name = "serviceTier"
     return {
         key: value
-        for key, value in params.items()
-        if (key in CHANGEABLE or key == _WORKSPACE_ROOTS)
+        for key, value in without_sandbox(params).items()
+        if (key in CHANGEABLE or key == WORKSPACE_ROOTS)
         and value != current.get(key)
         and (value is not None or key == tier)
     }
 
 
-def without_access(params: Mapping[Any, Any]) -> dict[Any, Any]:
-    mode: raw.ThreadStartParamsField = "sandbox"
-    return {key: value for key, value in params.items() if key != mode and key not in _ACCESS}
+def without_sandbox(params: Mapping[Any, Any]) -> dict[Any, Any]:
+    return {key: value for key, value in params.items() if key not in SANDBOX_KEYS}
+
+
+def unsetting_effort(wanted: Mapping[Any, Any], current: Settings) -> Settings:
+    """`effort: null` would change nothing."""
+    unset: Settings = {"effort": None}
+    is_wanted = unset.items() <= wanted.items() and current.get("effort")
+    return restoring(unset, current | changed(wanted, current) | unset) if is_wanted else {}
 
 
 def applied(update: Settings, current: Settings) -> Settings:
@@ -121,6 +181,8 @@ def applied(update: Settings, current: Settings) -> Settings:
     after = current | update
     if "sandboxPolicy" in update:
         after["permissions"] = None
+    if "cwd" in update and "environments" not in update and current.get("environments"):
+        after["environments"] = _moved(current, update["cwd"])
     mode: raw.CollaborationMode | None = update.get("collaborationMode")
     if mode:
         after["model"] = mode["settings"]["model"]
@@ -132,12 +194,12 @@ def restoring(keys: Iterable[Name], settings: Settings) -> Settings:
     """The update that puts `keys` back to what they are in `settings`."""
     update: Settings = {}
     for key in keys:
-        if str(key) == _WORKSPACE_ROOTS:
+        if str(key) == WORKSPACE_ROOTS:
             key = "environments"
-        if key in _ACCESS:
+        if key in SANDBOX_KEYS:
             key = "permissions" if settings.get("permissions") else "sandboxPolicy"
         if key == "collaborationMode" or (key == "effort" and settings.get(key) is None):
-            update["collaborationMode"] = _mode(settings)  # `effort: null` would change nothing.
+            update["collaborationMode"] = _mode(settings)
         elif key == "serviceTier" or settings.get(key) is not None:
             update[key] = settings.get(key)
         else:
@@ -146,18 +208,6 @@ def restoring(keys: Iterable[Name], settings: Settings) -> Settings:
                 "value. Use thread.configure() for a lasting change."
             )
     return update
-
-
-def carried_over(before: Settings, now: Settings, asked: Mapping[Any, Any]) -> Settings:
-    """The update that gives a thread what it had `before`, but for access and what is `asked`."""
-    kept = (key for key in _INHERITED if key in before and key not in asked)
-    lost = {key: before[key] for key in kept if before[key] != now.get(key)}
-    return restoring(lost, now | lost)
-
-
-def as_options(before: Settings) -> Settings:
-    """The same as options of a resume or a fork, for a server that cannot update a thread."""
-    return {key: before[key] for key in _INHERITED if before.get(key) and key != "effort"}
 
 
 def _mode(settings: Settings) -> raw.CollaborationMode:

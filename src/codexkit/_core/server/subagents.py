@@ -1,102 +1,231 @@
 """The threads that the model starts. They share our connection, and belong to the turn that last
-gave them work: its callbacks answer their requests, and stopping it stops them."""
+gave them work: they have its access, its callbacks answer them, it waits for them and counts their
+tokens, and stopping it stops them."""
 
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Container
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Callable, Container
+from typing import TYPE_CHECKING
 
-from ...errors import CodexError
+from ...errors import CodexError, JsonRpcError
+from ...turn_result import Usage
 from ..runtime import log
+from ..runtime.signals import Signal
+from ..turns import usage
 from .handlers import Handlers
 from .link import Link
+from .terminals import Killer
 
 if TYPE_CHECKING:
     from codexkit_protocol import raw
 
+_STARTS: set[raw.CollabAgentTool | raw.SubAgentActivityKind] = {"spawnAgent", "started"}
 _GIVES_WORK: set[raw.CollabAgentTool | raw.SubAgentActivityKind] = {
-    "spawnAgent",
+    *_STARTS,
     "sendInput",
     "resumeAgent",
     "followupTask",
-    "started",
     "interacted",
 }
+_START_WAIT = 2.0  # for an agent that has been spawned to begin
+_STOP_WAIT = 2.0
 
 
-class Owner(NamedTuple):
-    """A turn of ours. Each has a `Handlers` object of its own."""
+class Owner:
+    """A turn of ours, as its agents know it."""
 
-    thread_id: str
-    handlers: Handlers
+    def __init__(self, thread_id: str, handlers: Handlers) -> None:
+        self.thread_id, self.handlers = thread_id, handlers
+
+
+class _Agent:
+    """Only `SubAgents` changes it."""
+
+    def __init__(self) -> None:
+        self.owner: Owner | None = None
+        self.turn_id: str | None = None  # while it is running
+        self.has_run = False
+        self.is_unsure = False  # It may be running without our having heard.
+        self.stops_on_start = False
+        self.total: Usage | None = None
+        self.used: Usage | None = Usage()  # since its owner last took that
+        self.commands: set[str] = set()  # for its owner
+        self.earlier_commands: set[str] = set()
 
 
 class SubAgents:
-    def __init__(self, link: Link, our_threads: Container[str]) -> None:
-        self._link, self._our_threads = link, our_threads
-        self._owners: dict[str, Owner] = {}
-        self._running: dict[str, str] = {}  # the turn of each thread that is not ours
-        self._stop_on_start: set[str] = set()
+    def __init__(self, link: Link, killer: Killer, our_threads: Container[str]) -> None:
+        self._link, self._killer, self._our_threads = link, killer, our_threads
+        self._agents: dict[str, _Agent] = {}  # and every other thread that is not ours
+        self._by_root: dict[str, set[str]] = {}
+        self.changed = Signal()
 
     def owner(self, thread_id: str) -> Owner | None:
-        return self._owners.get(thread_id)
+        return self._agents[thread_id].owner if thread_id in self._agents else None
 
     def is_running(self, thread_id: str) -> bool:
-        return thread_id in self._running
+        return thread_id in self._agents and self._agents[thread_id].turn_id is not None
+
+    def of_root(self, root: str) -> set[str]:
+        return set(self._by_root.get(root, ()))
+
+    def _of(self, owner: Owner) -> dict[str, _Agent]:
+        found = ((id_, self._agents[id_]) for id_ in self._by_root.get(owner.thread_id, ()))
+        return {id_: agent for id_, agent in found if agent.owner is owner}
 
     def adopt(self, item: raw.ThreadItem, owner: Owner) -> None:
-        """Take over the agents that an item of `owner`, or of one of its agents, names."""
+        """Take over the agents that an item of `owner`, or of one of its agents, gives work."""
         if item["type"] == "collabAgentToolCall":
-            agents, gives_work = item["receiverThreadIds"], item["tool"] in _GIVES_WORK
+            ids = item["receiverThreadIds"] if item["tool"] in _GIVES_WORK else []
+            is_new = item["tool"] in _STARTS
         elif item["type"] == "subAgentActivity":
-            agents, gives_work = [item["agentThreadId"]], item["kind"] in _GIVES_WORK
+            ids = [item["agentThreadId"]] if item["kind"] in _GIVES_WORK else []
+            is_new = item["kind"] in _STARTS
         else:
             return
-        for agent in agents:
-            # Waiting for an agent that an earlier turn started does not take it over.
-            if agent not in self._our_threads and (gives_work or agent not in self._owners):
-                self._owners[agent] = owner
+        for id_ in ids:
+            if id_ not in self._our_threads:
+                agent = self._agents.setdefault(id_, _Agent())
+                if agent.owner not in (None, owner):
+                    agent.earlier_commands |= agent.commands
+                    agent.commands, agent.stops_on_start = set(), False
+                agent.owner, agent.has_run = owner, agent.has_run or not is_new
+                agent.is_unsure = agent.turn_id is None and not (is_new and agent.has_run)
+                self._by_root.setdefault(owner.thread_id, set()).add(id_)
 
     def observe(self, thread_id: str, message: raw.ServerNotification) -> None:
         """A notification about a thread that is not ours."""
         if message["method"] == "turn/started":
-            self._running[thread_id] = message["params"]["turn"]["id"]
-            if thread_id in self._stop_on_start:
-                self._link.host.background(self._stop(thread_id), _report)
+            self._on_started(thread_id, message["params"]["turn"]["id"])
+        elif (agent := self._agents.get(thread_id)) is None:
+            return
         elif message["method"] == "turn/completed" or message["method"] == "thread/closed":
-            self._running.pop(thread_id, None)
-        elif message["method"] == "item/completed" and thread_id in self._owners:
-            self.adopt(message["params"]["item"], self._owners[thread_id])
+            agent.turn_id = None
+            if agent.owner is None and message["method"] == "thread/closed":
+                del self._agents[thread_id]
+            self.changed.fire()
+        elif message["method"] == "thread/tokenUsage/updated":
+            self._count(agent, message["params"])
+        elif message["method"] == "item/started" or message["method"] == "item/completed":
+            item = message["params"]["item"]
+            if item["type"] == "commandExecution" and agent.owner:
+                agent.commands.add(item["id"])
+            elif agent.owner and message["method"] == "item/completed":
+                self.adopt(item, agent.owner)
+
+    def _on_started(self, thread_id: str, turn_id: str) -> None:
+        agent = self._agents.setdefault(thread_id, _Agent())
+        agent.turn_id, agent.has_run, agent.is_unsure = turn_id, True, False
+        if agent.stops_on_start:
+            self._link.host.background(self._stop(thread_id, agent), _report)
+        self.changed.fire()
+
+    def _count(self, agent: _Agent, report: raw.ThreadTokenUsageUpdatedNotification) -> None:
+        before, total = agent.total, usage.from_server(report["tokenUsage"]["total"])
+        agent.total = total
+        if before is not None:
+            spent = usage.spent(before, total)
+        elif report["turnId"] == agent.turn_id:  # Its total may have begun as its parent's.
+            spent = usage.from_server(report["tokenUsage"]["last"])
+        else:
+            spent = None
+        if spent and agent.used is not None:
+            agent.used += spent
+
+    def take_usage(self, owner: Owner) -> dict[str, Usage | None]:
+        """What each of its agents has used for it; `None` where events were lost."""
+        taken = {}
+        for id_, agent in self._of(owner).items():
+            taken[id_], agent.used = agent.used, Usage()
+        return taken
+
+    def after_drop(self) -> None:
+        for agent in self._agents.values():
+            if agent.turn_id or agent.is_unsure:
+                agent.turn_id, agent.total, agent.used, agent.is_unsure = None, None, None, True
+        self.changed.fire()
+
+    def mark_missed(self, owner: Owner) -> None:
+        """Its agents may have worked while the connection was down."""
+        for agent in self._of(owner).values():
+            if agent.turn_id is None:
+                agent.used, agent.has_run, agent.is_unsure = None, True, True
+
+    def are_at_work(self, owner: Owner) -> bool:
+        return any(agent.turn_id or agent.is_unsure for agent in self._of(owner).values())
+
+    def are_all_heard(self, owner: Owner) -> bool:
+        return not any(agent.is_unsure for agent in self._of(owner).values())
+
+    async def find_out(self, owner: Owner) -> None:
+        """Settle, for each of its agents, whether it is running."""
+        for id_, agent in self._of(owner).items():
+            if agent.is_unsure and not agent.has_run:
+                await self._link.host.until_within(self.changed, _started(agent), _START_WAIT)
+            if agent.is_unsure:
+                with contextlib.suppress(JsonRpcError):
+                    await self._look_at(id_, agent)
+                agent.is_unsure = False
+
+    async def _look_at(self, id_: str, agent: _Agent) -> None:
+        link = self._link
+        thread = (await link.call("thread/read", {"threadId": id_}))["thread"]
+        if thread["status"]["type"] != "active" or not agent.is_unsure:
+            return
+        if link.is_remote:  # A new connection is not subscribed to it.
+            await link.call("thread/resume", {"threadId": id_, "excludeTurns": True})
+        turns = await link.call("thread/turns/list", {"threadId": id_, "limit": 1})
+        for turn in turns["data"]:
+            if turn["status"] == "inProgress" and agent.is_unsure:
+                agent.turn_id = turn["id"]
 
     async def stop(self, owner: Owner) -> None:
-        for agent in [own for own, theirs in self._owners.items() if theirs == owner]:
-            self._stop_on_start.add(agent)
-            await self._stop(agent)
+        """Also the agents that they start meanwhile."""
+        stopped: set[str] = set()
+        while agents := {id_: own for id_, own in self._of(owner).items() if id_ not in stopped}:
+            with contextlib.suppress(CodexError):
+                await self.find_out(owner)
+            interrupts = [self._link.host.start(self._stop(*pair)) for pair in agents.items()]
+            for interrupt in interrupts:
+                await interrupt
+            stopped |= agents.keys()
 
-    async def _stop(self, agent: str) -> None:
-        if turn_id := self._running.get(agent):
-            self._stop_on_start.discard(agent)
-            await self._link.interrupt(agent, turn_id)
-        with contextlib.suppress(CodexError):
-            params: raw.ThreadBackgroundTerminalsCleanParams = {"threadId": agent}
-            await self._link.call("thread/backgroundTerminals/clean", params, urgent=True)
-
-    def _of(self, root: str) -> set[str]:
-        return {agent for agent, owner in self._owners.items() if owner.thread_id == root}
+    async def _stop(self, id_: str, agent: _Agent) -> None:
+        host, was_running = self._link.host, agent.turn_id is not None
+        deadline, agent.stops_on_start = host.now() + _STOP_WAIT, False
+        while agent.turn_id and host.now() < deadline and not self._link.peer.error:
+            await self._link.interrupt(id_, agent.turn_id)
+            await host.until_within(self.changed, lambda: agent.turn_id is None, 0.2)
+        agent.stops_on_start = True  # It may have had a message that wakes it.
+        if agent.commands or was_running:
+            agent.commands = set()
+            await self._killer.kill(id_, agent.earlier_commands)
 
     def resume(self, root: str) -> None:
-        """Our thread goes on, and may give its sub-agents new work."""
-        if self._stop_on_start:
-            self._stop_on_start -= self._of(root)
+        """Our thread goes on, and may give its agents new work."""
+        for id_ in self._by_root.get(root, ()):
+            self._agents[id_].stops_on_start = False
+
+    async def stop_all(self, root: str) -> None:
+        agents = [self._agents[id_] for id_ in self.of_root(root)]
+        for agent in agents:
+            agent.commands, agent.earlier_commands = agent.commands | agent.earlier_commands, set()
+        owners = {agent.owner: None for agent in agents}
+        for owner in filter(None, owners):
+            await self.stop(owner)
 
     def forget(self, root: str) -> set[str]:
-        """Let go of a thread's sub-agents, and return their ids."""
-        agents = self._of(root)
-        self._stop_on_start -= agents
-        for agent in agents:
-            del self._owners[agent]
-        return agents
+        """Let go of a thread's agents, and return their ids."""
+        ids = self._by_root.pop(root, set())
+        for id_ in ids:
+            self._agents.pop(id_).turn_id = None
+        self.changed.fire()
+        return ids
+
+
+def _started(agent: _Agent) -> Callable[[], bool]:
+    return lambda: agent.has_run
 
 
 def _report(error: BaseException) -> None:

@@ -1,57 +1,97 @@
-"""One thread's shell commands that outlive their turn, which an interrupt alone leaves running."""
+"""Shell commands, which outlive both their turn and an interrupt."""
 
 from __future__ import annotations
 
+import contextlib
+import re
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
 from ...errors import CodexError, JsonRpcError
 from ..runtime import log
+from ..wire import config_keys
 from ..wire.decoding import MALFORMED
 from .link import Link
 
+if TYPE_CHECKING:
+    from codexkit_protocol import raw
+
+_EACH_ENVIRONMENT = ["find", "/proc", "-maxdepth", "2", "-name", "environ", "-exec"]
+
+
+class Killer:
+    """Ends commands. Codex ends only a command's own process group, so the rest of what it has
+    started is found by the variables that Codex puts in its environment."""
+
+    def __init__(self, link: Link, end_here: Callable[[str, set[str]], None] | None) -> None:
+        self._link, self._end_here = link, end_here
+
+    async def kill(self, thread_id: str, spared: set[str]) -> None:
+        """End the thread's commands, but for those `spared`. Codex names a command only after it
+        has started, so the ones to end cannot be listed."""
+        try:
+            await self._end_processes(thread_id, spared)
+            await self._close_terminals(thread_id, spared)
+        except CodexError as error:
+            if self._link.peer.error is None:
+                log.warning(f"could not end the stopped turn's shell commands: {error}")
+
+    async def _close_terminals(self, thread_id: str, spared: set[str]) -> None:
+        link = self._link
+        with contextlib.suppress(JsonRpcError, *MALFORMED):  # An old server cannot spare any.
+            if spared:
+                listed = await link.call(
+                    "thread/backgroundTerminals/list", {"threadId": thread_id}, urgent=True
+                )
+                if any(own["itemId"] in spared for own in listed["data"]):
+                    for own in (own for own in listed["data"] if own["itemId"] not in spared):
+                        await link.call(
+                            "thread/backgroundTerminals/terminate",
+                            {"threadId": thread_id, "processId": own["processId"]},
+                            urgent=True,
+                        )
+                    return
+        await link.call("thread/backgroundTerminals/clean", {"threadId": thread_id}, urgent=True)
+
+    async def _end_processes(self, thread_id: str, spared: set[str]) -> None:
+        if end_here := self._end_here:
+            return await self._link.host.offload(lambda: end_here(thread_id, spared))
+        info: raw.InitializeResponse = self._link.peer.server_info
+        if info.get("platformOs") == "linux":
+            with contextlib.suppress(JsonRpcError):  # The server may forbid it, or lack the tools.
+                await self._end_remotely(thread_id, spared)
+
+    async def _end_remotely(self, thread_id: str, spared: set[str]) -> None:
+        of_thread = f"{config_keys.THREAD_VARIABLE}={thread_id}"
+        found = await self._run([*_EACH_ENVIRONMENT, "grep", "-lszxF", "-e", of_thread, "{}", "+"])
+        if files := re.findall(r"/proc/\d+/environ", found):
+            found = await self._run(["grep", "-Hasz", f"^{config_keys.CALL_VARIABLE}=", *files])
+            calls = re.findall(r"/proc/(\d+)/environ:\w+=([^\0]*)", found)
+            if processes := [process for process, call in calls if call not in spared]:
+                await self._run(["kill", "-KILL", *processes])
+
+    async def _run(self, argv: list[str]) -> str:
+        # A sandbox would hide the other processes.
+        outside: raw.DangerFullAccessSandboxPolicy = {"type": "dangerFullAccess"}
+        params: raw.CommandExecParams = {"command": argv, "sandboxPolicy": outside, "cwd": "/"}
+        return (await self._link.call("command/exec", params, 5, urgent=True))["stdout"]
+
 
 class Terminals:
-    def __init__(self, link: Link) -> None:
-        self._link = link
-        self._left_running: set[str] = set()  # by item id
+    """The commands of one thread's completed turns. Any of them may have left something running,
+    such as a development server."""
+
+    def __init__(self, killer: Killer) -> None:
+        self._killer = killer
+        self.earlier: set[str] = set()  # by item id
 
     def leave_running(self, commands: set[str]) -> None:
-        self._left_running |= commands
-
-    def has_any(self, commands: set[str]) -> bool:
-        return not self._left_running.isdisjoint(commands)
-
-    def completed(self, item_id: str) -> None:
-        self._left_running.discard(item_id)
+        self.earlier |= commands
 
     def forget(self) -> None:
-        self._left_running.clear()
+        self.earlier = set()
 
     async def kill(self, thread_id: str, commands: set[str]) -> None:
-        """`commands` are one turn's own. Those that other turns left running, such as a
-        development server, are spared where the server can tell them apart."""
-        link, spared = self._link, self._left_running - commands
-        try:
-            try:
-                await self._kill_each(thread_id, spared)
-            except (JsonRpcError, *MALFORMED):
-                spared = set()
-            if not spared:  # This also gets a command that was too new to be listed.
-                await link.call(
-                    "thread/backgroundTerminals/clean", {"threadId": thread_id}, urgent=True
-                )
-        except CodexError as error:
-            if link.peer.error is None:
-                log.warning(f"could not end the stopped turn's shell commands: {error}")
-        self._left_running = spared
-
-    async def _kill_each(self, thread_id: str, spared: set[str]) -> None:
-        link = self._link
-        listed = await link.call(
-            "thread/backgroundTerminals/list", {"threadId": thread_id}, urgent=True
-        )
-        for terminal in listed["data"]:
-            if terminal["itemId"] not in spared:
-                await link.call(
-                    "thread/backgroundTerminals/terminate",
-                    {"threadId": thread_id, "processId": terminal["processId"]},
-                    urgent=True,
-                )
+        """End these, and all that are not an earlier turn's."""
+        self.earlier = self.earlier - commands
+        await self._killer.kill(thread_id, self.earlier)

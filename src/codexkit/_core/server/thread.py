@@ -13,39 +13,44 @@ from typing import TYPE_CHECKING, Any
 
 from ...errors import CodexError, JsonRpcError, ProtocolError, ThreadNotFoundError, ValidationError
 from ..runtime.signals import Queue, Slot
-from ..turns import provider
+from ..turns import provider, stored
 from ..wire import config_keys, prose
 from ..wire.decoding import MALFORMED
 from . import callbacks, opening, settings
+from .agent_access import AgentAccess
 from .feed import Feed
+from .goal import Goal
 from .handlers import Handlers
 from .opening import Opening
 from .services import Services
 from .settings import Settings
+from .subagents import Owner
 from .terminals import Terminals
 from .thread_settings import ThreadSettings
 
 if TYPE_CHECKING:
     from codexkit_protocol import raw
 
+_STOP_WAIT = 2.0  # for a turn that a goal has started
+
 
 class ServerThread:
-    def __init__(
-        self,
-        services: Services,
-        how: Opening,
-        handlers: Handlers,
-        inherited: Settings | None = None,
-    ) -> None:
+    def __init__(self, services: Services, how: Opening, handlers: Handlers) -> None:
         self.services, self._link = services, services.link
         self._how, self.handlers = how, handlers
         self.id = ""  # until it has one
         self.info: settings.OpenReply | None = None  # the reply that last opened it
         self.queue = Queue()
-        self.settings = ThreadSettings(self._link, self, inherited or {})
-        self.feed = Feed(self._link, self._on_notification)
-        self.terminals = Terminals(self._link)
+        self.settings = ThreadSettings(self._link, self)
+        self.goal = Goal(self._link)
+        self.feed = Feed(self._link, self.goal, self._on_notification)
+        self.terminals = Terminals(services.killer)
+        self.agent_access = AgentAccess(self._link, services.subagents)
         self.is_loaded = self.is_subscribed = self.is_deleted = False
+        self._tools: stored.ToolShapes | None = None  # those that Codex has for it
+        self._applied: tuple[Any, Settings] | None = None  # the newest options, and their effect
+        self._others: Owner | None = None  # stands for the turns that are not ours
+        self._goal_is_anothers = False
         if how.method == opening.RESUME and how.source:
             self.id = how.source
             services.threads.add(self.id, self, is_loaded=False)
@@ -76,31 +81,57 @@ class ServerThread:
         if self.is_loaded:
             return
         how = self._how.as_resume(self.id) if self.info and self.is_stored else self._how
-        # Later changes outrank what it was first opened with.
+        # Later choices, by any client, outrank what it was first opened with.
         asked = (newly_asked or {}) if self.info else how.options
-        before = self.settings.lasting
-        decided = await opening.decide_access(self.services, how, asked, before)
-        has_tools = bool(self.handlers.tools)
-        params = await opening.request_params(self.services, how, self.settings, decided, has_tools)
         try:
-            reply = await self._link.request(how.method, params)
+            await self._load(how, asked)
         except ThreadNotFoundError as error:
             if how.fallback is None or prose.THREAD_ARCHIVED in error.message:
                 raise
             self._how = Opening(opening.START, how.fallback)
-            return await self.load()
-        self._adopt(how.method, reply)
-        now = self.settings.lasting
+            await self.load()
+
+    async def _load(self, how: Opening, asked: Mapping[Any, Any]) -> None:
+        services, specs = self.services, [tool.spec for tool in self.handlers.tools.values()]
+        made = await opening.plan(services, how, self.settings, asked, has_tools=bool(specs))
+        params: raw.ThreadStartParams = made.params
+        tools = made.found.stored.tools if made.found else None
+        stored.refuse_new_tools(stored.tool_shapes(specs), tools)
+        self._tools = tools if made.found else stored.tool_shapes(params.get("dynamicTools") or ())
+        before = self.settings.lasting
+        self._adopt(how.method, await self._request(how, made))
         try:
-            update = await opening.correction(self.services, how, asked, decided, before, now)
-            if self.handlers.wants_approvals:
-                update |= self.settings.asking(update)
+            update = await opening.correction(services, made, self.settings, asked)
+            if self.handlers.wants_approvals and (asked or not before):
+                update |= self.settings.asking({**asked, **update})
             await self.settings.change(update)
+            if made.found and made.found.stored.has_note and how.method == opening.RESUME:
+                await services.stored.forget_note(self.id)
         except BaseException:
-            wanted = before | settings.changed(settings.without_access(asked), {})
-            self.settings.replace(settings.applied(settings.granting(decided, {}), wanted))
+            self.settings.replace(before)
+            self.info = self.info if before else None  # So that what was asked still counts.
             raise
-        self.is_loaded = self.is_subscribed
+        self.is_loaded, self._applied = self.is_subscribed, (asked, dict(self.settings.lasting))
+
+    async def _request(self, how: Opening, made: opening.Plan) -> Any:
+        """A resume would set an active goal to work at once."""
+        if made.found is None or how.method != opening.RESUME:
+            return await self._link.request(how.method, made.params)
+        was_dropped = self.services.threads.loaded.get(self.id) is self
+        self.agent_access.mark_unknown()
+        await self.goal.look(self.id)
+        is_under_way = made.found.status == "active" or was_dropped
+        self._goal_is_anothers = self.goal.is_active and is_under_way and not was_dropped
+        if is_under_way or not self.goal.is_active:
+            return await self._link.request(how.method, made.params)
+        await self.goal.pause(self.id)
+        try:
+            reply = await self._link.request(how.method, made.params)
+        except JsonRpcError:
+            await self.goal.give_back(self.id)
+            raise
+        self.services.notices.add(self.id, self.goal.paused_warning())
+        return reply
 
     def _adopt(self, method: raw.RequestMethod, reply: settings.OpenReply) -> None:
         try:
@@ -117,39 +148,61 @@ class ServerThread:
             is_new=method == opening.START, is_running=is_running and method == opening.RESUME
         )
 
-    def plan_resume(self, how: Opening, handlers: Handlers) -> None:
-        self.handlers.add(handlers)
+    async def resume(self, how: Opening, handlers: Handlers) -> None:
+        """Open it with these options and callbacks, whether or not it has been open before."""
+        specs = [tool.spec for tool in handlers.tools.values()]
+        if self.is_loaded or (self.info and not self.is_stored):
+            stored.refuse_new_tools(stored.tool_shapes(specs), self._tools)
         if not (self.info or self.queue.busy):  # No attempt to open it has come to anything.
-            self._how = how
-
-    async def resume(self, options: dict[Any, Any]) -> None:
-        """Open it with these options, whether or not it has been open before."""
-        if not options or (options is self._how.options and not self.info):
+            self._how, self.handlers = how, handlers
+            return await self.open()
+        options = how.options if how.method == opening.RESUME else how.as_resume(self.id).options
+        if self._has_applied(options):  # So it need not wait for a turn that is running.
+            self.handlers = self.handlers.under(handlers)
             return await self.open()
         callbacks.refuse_deadlock(self.id)
         async with self.queue.slot():
-            await self._apply(options)
+            before = self._how, self.handlers
+            try:
+                self.handlers = self.handlers.under(handlers)
+                await self._apply(options)
+            except BaseException:
+                self._how, self.handlers = before
+                raise
+
+    def _has_applied(self, options: dict[Any, Any]) -> bool:
+        if not (self.is_loaded and self._applied):
+            return False
+        asked, effect = self._applied
+        is_unchanged = all(self.settings.lasting.get(key) == own for key, own in effect.items())
+        return not options or (is_unchanged and all(asked.get(k) == v for k, v in options.items()))
 
     async def _apply(self, options: dict[Any, Any]) -> None:
-        fixed = {key: value for key, value in options.items() if key not in settings.CHANGEABLE}
-        if self.is_loaded and (
-            new := [key for key in fixed if fixed[key] != self.options.get(key)]
-        ):
+        fixed = {
+            key: value
+            for key, value in options.items()
+            if key not in settings.CHANGEABLE and key not in opening.REPLY_ONLY
+        }
+        new = [key for key in fixed if (fixed[key] or None) != (self.options.get(key) or None)]
+        if self.is_loaded and new:
             raise ValidationError(f"{new[0]} cannot change while the thread is open; close it")
         self._how = self._how._replace(options=self._how.options | fixed)
-        await self.load(fixed)
-        changes = {key: value for key, value in options.items() if key not in fixed}
+        if not self.is_loaded:
+            return await self.load(options)
+        changes = {key: value for key, value in options.items() if key in settings.CHANGEABLE}
         if self.handlers.wants_approvals:
             changes |= self.settings.asking(changes)
         await self.settings.configure(changes)
+        self._applied = options, dict(self.settings.lasting)
 
     async def configure(self, options: Settings) -> None:
         callbacks.refuse_deadlock(self.id)
         async with self.queue.slot():
             await self.load()
             await self.settings.configure(options)
-            if (local := self.services.local) and opening.chosen_access(options):
-                await self._link.host.offload(lambda: local.stored().forget_exec_note(self.id))
+
+    def current_info(self) -> settings.OpenReply | None:
+        return self.info and settings.as_reply(self.info, self.settings.lasting)
 
     async def config(self) -> dict[str, Any]:
         """The configuration that its turns run with."""
@@ -164,7 +217,8 @@ class ServerThread:
 
     async def resubscribe(self) -> list[raw.Turn]:
         """Get its notifications again, in the middle of a turn. Returns the stored turns."""
-        reply = await self._link.call("thread/resume", self._how.as_resume(self.id).params())
+        params = await opening.resubscribing(self.services, self._how, self.id, self.settings)
+        reply = await self._link.call("thread/resume", params)
         self.is_subscribed = True
         return reply["thread"]["turns"]
 
@@ -178,13 +232,50 @@ class ServerThread:
             self._link.host.start(self.open())  # If that fails, its next turn tries again.
             self.feed.mark_idle()
 
+    @property
+    def has_work(self) -> bool:
+        """Whether anything of it may be working, with no turn of ours."""
+        has_goal = self.goal.is_active and not self._goal_is_anothers
+        has_commands = self._link.is_remote and self.terminals.earlier  # A child takes its own.
+        return bool(has_goal or has_commands or self.services.subagents.of_root(self.id))
+
+    async def halt(self) -> None:
+        """End all of that."""
+        if self.goal.is_active and not self._goal_is_anothers:
+            await self.stop_goal()
+        await self.services.subagents.stop_all(self.id)
+        if self.terminals.earlier:
+            await self.terminals.kill(self.id, self.terminals.earlier)
+
+    async def stop_goal(self) -> None:
+        """Pause the goal, and stop the turn that Codex may have started for it."""
+        if self.goal.is_active:
+            await self.goal.pause(self.id)
+        link, feed = self._link, self.feed
+        deadline, has_run = link.host.now() + _STOP_WAIT, False
+        while link.host.now() < deadline:
+            thread = (await link.call("thread/read", {"threadId": self.id}))["thread"]
+            if thread["status"]["type"] != "active" and not feed.active:
+                break
+            has_run = True
+            if feed.active:
+                await link.interrupt(self.id, feed.active)
+            await link.host.until_within(feed.went_idle, lambda: not feed.active, 0.2)
+        if has_run:
+            await self.terminals.kill(self.id, set())
+        if self._others:
+            await self.services.subagents.stop(self._others)
+
     async def unload(self, slot: Slot | None = None) -> None:
         async with slot or self.queue.slot():
             link = self._link
             if self.services.threads.loaded.get(self.id) is not self or link.peer.error:
                 return
+            await self.halt()
             with contextlib.suppress(JsonRpcError):
                 await self.settings.restore()
+            with contextlib.suppress(CodexError):
+                await self.agent_access.unload(self.id, only_ours=True)
             with contextlib.suppress(JsonRpcError):
                 await link.call("thread/unsubscribe", {"threadId": self.id})
             if closed := link.unloads.pending(self.id):
@@ -200,6 +291,7 @@ class ServerThread:
         self.is_loaded = self.is_subscribed = False
         self.is_deleted |= deleted
         self.terminals.forget()
+        self.goal.on_cleared()
         self.services.threads.unload(self.id)
         for thread_id in (self.id, *self.services.subagents.forget(self.id)):
             self.services.notices.forget(thread_id)
@@ -209,9 +301,13 @@ class ServerThread:
 
     def _on_notification(self, message: raw.ServerNotification) -> None:
         if message["method"] == "item/completed":
-            self.terminals.completed(message["params"]["item"]["id"])
+            if self.goal.is_active and not self._goal_is_anothers:
+                self._others = self._others or Owner(self.id, self.handlers)
+                self.services.subagents.adopt(message["params"]["item"], self._others)
+        elif message["method"] == "turn/started":
+            self.agent_access.mark_unknown()
         elif message["method"] == "thread/settings/updated":
-            if not self.queue.busy:  # Otherwise it is our own doing.
+            if self._link.is_remote or not self.queue.busy:  # Otherwise it is our own doing.
                 self.settings.on_report(message["params"]["threadSettings"])
         elif message["method"] == "thread/closed" or message["method"] == "thread/archived":
             self.forget()

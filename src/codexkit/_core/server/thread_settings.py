@@ -1,15 +1,17 @@
 """Keeps the server's settings of one thread equal to its lasting ones, between turns.
 
-Invariant: `_undo` is not empty exactly while the server may hold a turn's options. No turn starts
-until it has been applied.
+Invariant: `_lent` is not empty exactly while the server may hold a turn's options. No turn starts
+until they have been taken back.
 """
 
 from __future__ import annotations
 
+import posixpath
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, Protocol
 
 from ..turns import access
+from ..turns.access import Choice, Sandbox
 from ..wire import config_keys
 from ..wire.framing import merged
 from . import settings
@@ -34,26 +36,51 @@ class _Thread(Protocol):
 
 
 class ThreadSettings:
-    def __init__(self, link: Link, thread: _Thread, inherited: Settings) -> None:
+    def __init__(self, link: Link, thread: _Thread) -> None:
         self._link, self._thread = link, thread
-        self.lasting = inherited
-        self._undo: Settings = {}
+        self.lasting: Settings = {}
+        self._lent: list[settings.Name] = []
+        self._is_undone = True  # as far as the server's reports go
         self._has_context = self._policy_is_chosen = False
 
     def replace(self, lasting: Settings) -> None:
-        self.lasting = lasting
+        self.lasting, self._lent, self._is_undone = lasting, [], True
 
     def on_report(self, report: raw.ThreadSettings) -> None:
-        if not self._undo:  # Otherwise it is our own doing.
-            self.lasting = settings.of_report(report)
+        """Whoever has made the change, unless it is a turn's options, it is the newest choice."""
+        if self._is_undone:
+            reported = settings.of_report(report)
+            unknown = {key: self.lasting.get(key) for key in _UNREPORTED if not reported.get(key)}
+            self.lasting = reported | unknown
 
-    async def config(self) -> dict[str, Any]:
+    async def config(self, folder: str | None = None) -> dict[str, Any]:
         """The configuration in the thread's folder, under the thread's own overrides."""
         options: Any = self._thread.options
         opened_with: raw.ThreadStartParams = options
-        folder = self.lasting.get("cwd") or opened_with.get("cwd")
+        folder = folder or self.lasting.get("cwd") or opened_with.get("cwd")
         read = await self._link.call("config/read", {"cwd": folder})
         return config_keys.layered(read.get("config"), opened_with.get("config"))
+
+    async def granting(self, choice: Choice, options: Mapping[Any, Any]) -> Settings:
+        """The update that gives the thread exactly the choice's sandbox. `options` go with it."""
+        sandbox, key = await self._resolved(choice), settings.WORKSPACE_ROOTS
+        update = settings.granting(sandbox, self.lasting)
+        if key in options:
+            return update
+        named = {key: self._thread.options.get(key), **options}
+        return update | settings.dropping_roots(sandbox, named, self.lasting)
+
+    async def _resolved(self, choice: Choice) -> Sandbox | None:
+        """The choice's sandbox, where a bare mode has been given the configuration's details."""
+        if choice.sandbox is None or choice.sandbox.mode is None:
+            return choice.sandbox
+        workspace = choice.workspace
+        if choice.sandbox.mode == "workspace-write":
+            folder = choice.settings.get("cwd") or self.lasting.get("cwd") or ""
+            workspace = access.of_config(await self.config(folder)).workspace | workspace
+            roots = workspace.get("writable_roots") or ()
+            workspace["writable_roots"] = [_absolute(root, folder) for root in roots]
+        return Sandbox(policy=access.policy_of(choice.sandbox.mode, workspace))
 
     async def _send(self, update: Settings) -> None:
         params: raw.ThreadSettingsUpdateParams = {"threadId": self._thread.id}
@@ -66,21 +93,11 @@ class ThreadSettings:
             await self._send(update)
             self.lasting = settings.applied(update, self.lasting)
 
-    def _with_access(self, options: Mapping[Any, Any]) -> dict[Any, Any]:
-        """`options` with the access that has been decided, as far as that is a change."""
-        given: Any = options
-        named: raw.ThreadStartParams = given
-        chosen = settings.access_in(options, named.get("sandbox"))
-        decided = access.decide(chosen, settings.access_in(self.lasting))
-        return settings.without_access(options) | settings.granting(decided, self.lasting)
-
     async def configure(self, options: Settings) -> None:
         await self.restore()
-        update = settings.changed(self._with_access(options), self.lasting)
-        if options.get("effort", "") is None and self.lasting.get("effort"):
-            unset: Settings = {"effort": None}
-            update |= settings.restoring(unset, self.lasting | update | unset)
-        await self.change(update)
+        granted = await self.granting(settings.choice_in(options), options)
+        update = settings.changed(options, self.lasting) | granted
+        await self.change(update | settings.unsetting_effort(options, self.lasting))
         self._policy_is_chosen |= "approvalPolicy" in options
 
     def asking(self, options: Mapping[Any, Any]) -> Settings:
@@ -94,39 +111,60 @@ class ThreadSettings:
     async def for_turn(
         self, method: raw.RequestMethod, options: TurnParams, *, asks: bool
     ) -> tuple[TurnParams, Settings]:
-        """A turn's params, and the update that will undo them."""
-        params = self._with_access(options) | (self.asking(options) if asks else {})
+        """A turn's params, and the settings that they would change."""
+        granted = await self.granting(settings.choice_in(options), options)
+        params = (
+            settings.without_sandbox(options) | granted | (self.asking(options) if asks else {})
+        )
         await self._link.features.require_fields(method, params)
-        keys = list(settings.changed(params, self.lasting))
-        if not keys:
-            return params, {}
-        await self._link.features.require_method(UPDATE, "an option for one turn only")
-        for key in keys:
-            if key in settings.UNREPORTED and self.lasting.get(key) is None:
-                name, default = settings.UNREPORTED[key]
-                configured = (await self.config()).get(name)
-                self.lasting[key] = self._thread.options.get(key) or configured or default
-        undo = settings.restoring(keys, self.lasting)
-        await self._link.features.require_fields(UPDATE, undo)
-        return params, undo
+        if changes := settings.changed(params, self.lasting) | granted:
+            await self._link.features.require_method(UPDATE, "an option for one turn only")
+            for key in changes:
+                if key in _UNREPORTED and self.lasting.get(key) is None:
+                    self.lasting[key] = await self._unreported(key)
+            undo = settings.restoring(changes, self.lasting)
+            await self._link.features.require_fields(UPDATE, undo)
+        return params, changes
 
-    def lend(self, undo: Settings) -> None:
-        """A turn is about to be sent with options that `undo` takes back."""
-        self._undo = undo
+    async def _unreported(self, key: settings.Name) -> Any:
+        """Codex cannot unset these, so they go back to the value that being unset stands for."""
+        stated = self._thread.options.get(key) or (await self.config()).get(_UNREPORTED[key])
+        if stated or key == "personality":
+            return stated or config_keys.DEFAULT_PERSONALITY
+        listed = await self._link.call("model/list", {"includeHidden": True, "limit": 1000})
+        model = str(self.lasting.get("model"))
+        is_known = any(model.startswith(own["model"]) for own in listed["data"])
+        return config_keys.CATALOGUE_SUMMARY if is_known else config_keys.FALLBACK_SUMMARY
+
+    def lend(self, changes: Settings) -> None:
+        """A turn is about to be sent with options that make these changes."""
+        self._lent, self._is_undone = list(changes), not changes
 
     async def restore_early(self) -> None:
         """A running turn keeps what it started with, so the undo can go as soon as it has begun.
         Then not even a crash leaves the thread with that turn's permissions."""
-        if self._undo:
-            await self._send(self._undo)
+        self._is_undone = True
+        await self._send(settings.restoring(self._lent, self.lasting))
 
     async def restore(self) -> None:
-        if self._undo:
-            await self._send(self._undo)
-            self._undo = {}
+        if self._lent:
+            await self._send(settings.restoring(self._lent, self.lasting))
+            self._lent, self._is_undone = [], True
 
     def without_old_context(self, params: TurnParams) -> TurnParams:
         """Extra context sticks too, and only the next `turn/start` can clear it."""
         had, self._has_context = self._has_context, bool(params.get("additionalContext"))
         cleared: TurnParams = {"additionalContext": {}}
         return params | cleared if had and not self._has_context else params
+
+
+_UNREPORTED: dict[settings.Name, str] = {
+    "summary": config_keys.SUMMARY,
+    "personality": config_keys.PERSONALITY,
+}
+
+
+def _absolute(root: str, folder: str) -> str:
+    """The paths are the server's, which may be another kind of machine."""
+    is_whole = root.startswith(("/", "~", "\\")) or root[1:2] == ":"
+    return root if is_whole else posixpath.join(folder, root)

@@ -22,7 +22,7 @@ from ..turns.transcript import Transcript
 from ..turns.turn import Parser, Turn
 from ..wire import decoding
 from ..wire.failures import Failure
-from . import callbacks, recovery
+from . import callbacks, recovery, settings
 from .callbacks import Job
 from .handlers import Handlers
 from .questions import Questions
@@ -63,7 +63,8 @@ class ServerTurn(Turn):
         self.meter, self._growing = self._transcript.meter, self._transcript.growing
         self._questions = Questions(self.moved)
         self._missing_mcp_servers: dict[str, str] = {}
-        self.is_catching_up = False
+        self.is_catching_up = self.has_paused_goal = self._holds_thread = False
+        self._owner: Owner | None = None
 
     @property
     def thread_id(self) -> str | None:
@@ -71,7 +72,8 @@ class ServerTurn(Turn):
 
     @property
     def owner(self) -> Owner:
-        return Owner(self.thread.id, self.handlers)
+        self._owner = self._owner or Owner(self.thread.id, self.handlers)
+        return self._owner
 
     def start(self, timeout: float | None) -> None:
         callbacks.refuse_deadlock(self.thread.id)
@@ -84,32 +86,37 @@ class ServerTurn(Turn):
     async def _run(self) -> None:
         params = self._request.params
         await self.thread.load()
+        self._holds_thread = True
         if warning := await self.thread.unused_key_warning():
             self._warn(warning)
         while params is not None:
             await self._run_once(params)
             params = await self._further_turn()
+        if self.is_stopping and not self.was_sent and self.thread.goal.is_active:
+            await self._stop_goal()
 
     async def _run_once(self, options: TurnParams) -> None:
         thread, method = self.thread, self._request.method
         await thread.settings.restore()
         await self._wait_for_idle_thread()
-        if self.finished.done:
+        if self.finished.done or self.is_stopping:
             return
         asks = self.handlers.wants_approvals
-        params, undo = await thread.settings.for_turn(method, options, asks=asks)
+        params, changes = await thread.settings.for_turn(method, options, asks=asks)
+        during = settings.applied(changes, thread.settings.lasting)
+        await thread.agent_access.prepare(thread.id, [during.get(key) for key in settings.ACCESS])
         if self._link.is_remote and method == PROMPT:
             params = await self._marked(params)
         if self.finished.done or self.is_stopping:
             return
-        thread.settings.lend(undo)
+        thread.settings.lend(changes)
         self._follow()
         try:
             await self._send(
                 thread.settings.without_old_context(params) if method == PROMPT else params
             )
             await self.moved.until(self._has_begun)
-            if undo and not self.is_over():
+            if changes and not self.is_over():
                 self._host.start(thread.settings.restore_early())  # `_release` does it again.
             await self._see_out()
         except Exception:
@@ -176,15 +183,42 @@ class ServerTurn(Turn):
         return self.phase is Phase.RUNNING or self.is_over()
 
     async def _see_out(self) -> None:
+        """When this returns, nothing that the turn set to work is working, but for the commands
+        that a completed turn has chosen to leave running."""
         await self.moved.until(self.is_over)
-        if self.is_stopping or (self._status == "interrupted" and not self.is_watched):
+        if self.has_paused_goal:
+            await self._stop_goal()
+        if self._status == "completed" and not self.is_stopping:
+            await self._wait_for_agents()
+        if self.is_stopping or self._status != "completed":
             await self._stop_leftovers()
         else:
             self.thread.terminals.leave_running(self._transcript.commands)
 
+    async def _stop_goal(self) -> None:
+        await self.thread.stop_goal()
+        if (warning := self.thread.goal.paused_warning()) not in self._warnings:
+            self._warn(warning)
+
+    async def _wait_for_agents(self) -> None:
+        agents, owner = self.thread.services.subagents, self.owner
+        if not agents.are_at_work(owner):
+            return
+        self._move(Phase.LINGERING)
+        while agents.are_at_work(owner) and not (self.is_stopping or self.finished.done):
+            if agents.are_all_heard(owner):
+                agents.changed.waiters.append(self.moved.fire)
+                await self.moved
+            else:
+                await agents.find_out(owner)
+        if not (self.is_stopping or self.finished.done):
+            self._end("completed")
+
     async def _stop_leftovers(self) -> None:
-        await self.thread.terminals.kill(self.thread.id, self._transcript.commands)
-        await self.thread.services.subagents.stop(self.owner)
+        commands = self._transcript.commands
+        stopping = self._host.start(self.thread.services.subagents.stop(self.owner))
+        await self.thread.terminals.kill(self.thread.id, commands)
+        await stopping
 
     async def _release(self) -> None:
         feed = self.thread.feed
@@ -244,6 +278,8 @@ class ServerTurn(Turn):
                 self._on_usage()
         elif message["method"] == "error":
             self._on_error(message["params"], is_first)
+        elif message["method"] == "thread/goal/updated":
+            self._on_goal()
         elif message["method"] == "turn/completed":
             self._complete(message["params"]["turn"])
 
@@ -257,6 +293,12 @@ class ServerTurn(Turn):
         except decoding.MALFORMED as error:
             ignore_malformed(error)
         return True
+
+    def _on_goal(self) -> None:
+        goal = self.thread.goal
+        if goal.is_active and goal.set_in_turn == self.id and not self.is_watched:
+            self.has_paused_goal = True
+            self._host.start(goal.pause(self.thread.id))  # `_see_out` makes sure of it.
 
     def _on_error(self, params: raw.ErrorNotification, is_first: bool) -> None:
         failure = self._failure_of(params["error"])
@@ -312,6 +354,9 @@ class ServerTurn(Turn):
         )  # A review's is unreported.
         return self.meter.usage(self._status) if is_known else None, self.thread.feed.tokens.usage()
 
+    def _agents_usage(self) -> Mapping[str, Usage | None]:
+        return self.thread.services.subagents.take_usage(self.owner)
+
     def decoded_events(self) -> Iterator[Any]:
         return decoding.notifications(self.events)
 
@@ -346,7 +391,7 @@ class ServerTurn(Turn):
         is_done = self.phase is not Phase.ENDED or self._status != "completed" or self.is_stopping
         if is_done or self._request.method != PROMPT or not (questions.open or questions.unheard):
             return None
-        self._move(Phase.ASKING)
+        self._move(Phase.LINGERING)
         await self.moved.until(lambda: not questions.open or self.is_stopping or self.finished.done)
         if self.is_stopping or self.finished.done:
             await self._stop_leftovers()
@@ -365,10 +410,18 @@ class ServerTurn(Turn):
     # Stopping, and losing touch
 
     def _interrupt(self) -> None:
-        self._host.background(self._keep_interrupting(), self.abandon)
+        if self.was_sent:
+            self._host.background(self._keep_interrupting(), self.abandon)
+
+    def _has_work_to_stop(self) -> bool:
+        return self.was_sent or (self._holds_thread and self.thread.goal.is_active)
 
     async def _keep_interrupting(self) -> None:
         host, feed = self._host, self.thread.feed
+        if self.thread.goal.is_active:  # First, or Codex would go on with another turn.
+            self.has_paused_goal = True
+            with contextlib.suppress(CodexError):
+                await self.thread.goal.pause(self.thread.id)
         deadline = host.now() + (self._link.peer.timeout or 120)
         # Before `turn/started` the server refuses an interrupt, and the turn runs on.
         await host.until_within(self.moved, self._has_begun, 0.5)
@@ -389,7 +442,7 @@ class ServerTurn(Turn):
     async def kill_leftovers(self) -> None:
         """For an interrupt that came after the turn had ended by itself."""
         thread, commands = self.thread, self._transcript.commands
-        if thread.terminals.has_any(commands) and not thread.queue.busy:
+        if self._status == "completed" and commands and thread.is_loaded and not thread.queue.busy:
             async with thread.queue.slot():
                 await thread.terminals.kill(thread.id, commands)
 
@@ -412,12 +465,22 @@ class ServerTurn(Turn):
         self.thread.feed.hold()
         try:
             if found := await recovery.find(self.thread, wanted):
+                await self._look_for_goal()
                 self._recover(found)
         except CodexError as error:
             self.abandon(error)
         except decoding.MALFORMED:
             self.abandon(ProtocolError("the thread's history cannot be read"))
         self.is_catching_up = False
+
+    async def _look_for_goal(self) -> None:
+        """One that has become active meanwhile is taken for the model's."""
+        goal = self.thread.goal
+        if not (goal.is_active or self.is_watched):
+            await goal.look(self.thread.id)
+            if goal.is_active:
+                self.has_paused_goal = True
+                await goal.pause(self.thread.id)
 
     def _recover(self, found: recovery.Found) -> None:
         if self.is_over():
@@ -429,6 +492,7 @@ class ServerTurn(Turn):
             self._move(Phase.RUNNING)
         missed = self._transcript.missed(found.turn["items"])
         self.thread.feed.deliver_recovered(self.thread.id, found.turn, missed)
+        self.thread.services.subagents.mark_missed(self.owner)
 
 
 def _turn_id(method: str, reply: raw.TurnStartResponse | raw.ReviewStartResponse) -> str:

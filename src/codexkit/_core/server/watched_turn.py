@@ -25,6 +25,8 @@ class WatchedTurn(ServerTurn):
         self._follow()
         await self._catch_up(Wanted(self.id, is_ours=False))
         await self.moved.until(lambda: self.is_over() or self.finished.done)
+        if self.has_paused_goal:
+            await self._stop_goal()
         if self.is_stopping:
             await self._stop_leftovers()
         await self._release()

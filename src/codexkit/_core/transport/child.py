@@ -66,12 +66,18 @@ class Child:
     async def _watch(self) -> int:
         returncode = await self._exited
         # A descendant that holds the pipes open must not keep us waiting.
-        drained = await self._host.within(self._drained, 0.5)
-        if returncode < 0 or self._signalled or not (drained or self._may_detach):
-            self.process.kill()
+        await self._host.within(self._drained, 0.5)
+        if returncode < 0 or self._signalled or not self._may_detach:
+            await self.kill()
             await self._host.within(self._drained, 0.5)
         self.process.release(kill_group=not self._may_detach)
         return returncode
+
+    async def kill(self) -> None:
+        try:
+            await self._host.offload(self.process.kill)
+        except RuntimeError:  # There is no worker to be had, and this must not be left undone.
+            self.process.kill()
 
     def stop(self, *, after: float = 0) -> None:
         """Give the child `after` seconds, then its signal, then `GRACE` more; then kill it all."""
@@ -85,4 +91,4 @@ class Child:
         self._signalled = True
         self.process.signal(self._signal)
         if not await self._host.within(self._exited, GRACE):
-            self.process.kill()
+            await self.kill()

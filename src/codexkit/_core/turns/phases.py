@@ -13,7 +13,7 @@ class Phase(enum.StrEnum):
     ACCEPTED = "Codex has named it"
     RUNNING = "its events are coming, and Codex takes a steer or an interrupt"
     ENDED = "Codex has ended it, and the clean-up is under way"
-    ASKING = "the model has stopped, and a callback has yet to answer its question"
+    LINGERING = "the model has stopped, but a sub-agent or the answer to a question has not"
     LOST = "no more will be heard of it, and the clean-up is under way"
     DONE = "its thread is free for the next turn"
 
@@ -25,8 +25,8 @@ _NEXT = {
     Phase.SENT: {Phase.ACCEPTED, Phase.RUNNING, Phase.ENDED, Phase.LOST, Phase.DONE},
     Phase.ACCEPTED: {Phase.RUNNING, Phase.ENDED, Phase.LOST, Phase.DONE},
     Phase.RUNNING: {Phase.ENDED, Phase.LOST, Phase.DONE},
-    Phase.ENDED: {Phase.ASKING, Phase.DONE},
-    Phase.ASKING: {Phase.SENT, Phase.ENDED, Phase.DONE},  # The answer goes as a further turn.
+    Phase.ENDED: {Phase.LINGERING, Phase.DONE},
+    Phase.LINGERING: {Phase.SENT, Phase.ENDED, Phase.DONE},  # An answer goes as a further turn.
     Phase.LOST: {Phase.DONE},
     Phase.DONE: set(),
 }

@@ -20,7 +20,7 @@ class Transcript:
         self.meter = Meter()
         self.growing: dict[str, list[str]] = {}
         """The pieces so far of each message that may get more. A delta goes straight in."""
-        self.commands: set[str] = set()  # the ids of shell commands that have not completed
+        self.commands: set[str] = set()  # by id. Even a completed one may have left a process.
         self._has_gap = False
         self._unfinished: dict[str, tuple[raw.AgentMessageThreadItem, list[str]]] = {}
         self._texts: set[str] = set()  # of the finished messages
@@ -56,7 +56,7 @@ class Transcript:
         self._items.add(item)
         self._seen.add(id_)
         if item["type"] == "commandExecution":
-            self.commands.discard(id_)
+            self.commands.add(id_)
         elif item["type"] == "agentMessage" and isinstance(item.get("text"), str):
             self._unfinished.pop(id_, None)
             self.growing.pop(id_, None)

@@ -81,7 +81,10 @@ class Turn(ABC):
 
     @abstractmethod
     def _usages(self) -> tuple[Usage | None, Usage | None]:
-        """This turn's, and the thread's."""
+        """This turn's, and the thread's, both without sub-agents."""
+
+    @abstractmethod
+    def _agents_usage(self) -> Mapping[str, Usage | None]: ...
 
     @abstractmethod
     async def _config(self) -> Mapping[str, Any]:
@@ -93,7 +96,7 @@ class Turn(ABC):
         check_move(self.phase, phase)
         self.phase = phase
         self._reached.add(phase)
-        if phase is Phase.ASKING:  # The answer is not here after all.
+        if phase is Phase.LINGERING:  # The turn is not over after all.
             self._reached.discard(Phase.ENDED)
             self._status = "interrupted"
         for observer in self._observers.all if phase is Phase.SENT else ():
@@ -158,12 +161,15 @@ class Turn(ABC):
         self.is_stopping = True
         if self.phase is not Phase.ENDED or not isinstance(reason, CodexTimeoutError):
             self._error = self._error or reason
-        if not self.was_sent:
+        if not self._has_work_to_stop():
             return self._finish()
         silence = CodexTimeoutError(f"codex did not confirm the stop within {CONFIRM_WAIT:g} s")
         self._timers.append(self._host.later(CONFIRM_WAIT, lambda: self._finish(silence)))
         self._interrupt()
         self.moved.fire()
+
+    def _has_work_to_stop(self) -> bool:
+        return self.was_sent
 
     def leave(self, reason: CodexError | None = None) -> None:
         """The caller has gone. That stops its own turn, but not one that it was only watching."""
@@ -228,17 +234,20 @@ class Turn(ABC):
 
     def _snapshot(self) -> TurnResult[Any]:
         usage, thread_usage = self._usages() if self.was_sent else (Usage(), None)
+        parts = {self.thread_id or "": usage, **(self._agents_usage() if self.was_sent else {})}
+        known = {agent: own for agent, own in parts.items() if own is not None}
         return TurnResult(
             final_response=self.answer.text(completed=self._status == "completed"),
             output=None,
             status=self._status,
-            usage=usage,
+            usage=sum(known.values(), Usage()) if len(known) == len(parts) else None,
             thread_usage=thread_usage,
             warnings=list(self._warnings),
             thread_id=self.thread_id or "",
             id=self.id,
             duration_ms=round((self._host.now() - self._began) * 1000),
             _items=self._items,
+            _usage_by_agent=tuple(known.items()),
         )
 
     def raise_error(self) -> None:

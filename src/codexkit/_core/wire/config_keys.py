@@ -13,10 +13,10 @@ SANDBOX_MODE = "sandbox_mode"
 PROFILE = "default_permissions"
 WORKSPACE = "sandbox_workspace_write"
 NETWORK_ACCESS = f"{WORKSPACE}.network_access"
-ACCESS_KEYS = (SANDBOX_MODE, PROFILE, WORKSPACE)
 APPROVAL_POLICY = "approval_policy"
 REVIEWER = "approvals_reviewer"
 
+MODEL = "model"
 EFFORT = "model_reasoning_effort"
 SUMMARY = "model_reasoning_summary"
 PERSONALITY = "personality"
@@ -35,11 +35,17 @@ KEY_VARIABLE = "env_key"
 STREAM_RETRIES = "stream_max_retries"
 HEADER_VARIABLES = "env_http_headers"
 
+PROJECTS = "projects"
+TRUST_LEVEL, TRUSTED = "trust_level", "trusted"  # in one project's table
+
+FORCED_LOGIN = "forced_login_method"
+FORCED_WORKSPACE = "forced_chatgpt_workspace_id"
 CREDENTIALS_STORE = "cli_auth_credentials_store"
 COMMAND_VARIABLES = "shell_environment_policy.set"
 UNLOAD_DELAY = "thread_unload_delay_secs"
 MCP_SERVERS = "mcp_servers"
 PLUGINS = "plugins"
+GOALS = "features.goals"
 ENDLESS_RETRIES = "features.unbounded_connection_retries"
 SUB_AGENT_TOOLS = "features.multi_agent_v2_dynamic_tools"
 
@@ -47,17 +53,26 @@ HOME_VARIABLE = "CODEX_HOME"
 API_KEY_VARIABLE = "CODEX_API_KEY"
 ORIGINATOR_VARIABLE = "CODEX_INTERNAL_ORIGINATOR_OVERRIDE"
 LOG_VARIABLE = "RUST_LOG"
+# In the environment of each of the model's commands.
+THREAD_VARIABLE = "CODEX_THREAD_ID"
+CALL_VARIABLE = "CODEX_TOOL_CALL_ID"
 
 USER_FILE = "config.toml"
+LOGIN_FILE = "auth.json"
 PROJECT_FOLDER = ".codex"
 PROFILE_FILE = "{profile}.config.toml"
+
+# With no summary configured: that of every model in Codex's catalogue, and that of any other.
+CATALOGUE_SUMMARY, FALLBACK_SUMMARY = "none", "auto"
+DEFAULT_PERSONALITY = "pragmatic"
 
 
 def layered(*configs: Any) -> dict[str, Any]:
     """Nested tables in which later values win. Codex ignores a key that is no dotted path."""
     path = r"[\w-]+(\.[\w-]+)*"
     tables = (config.items() for config in configs if config)
-    return merge_config(*({k: v for k, v in table if re.fullmatch(path, k)} for table in tables))
+    kept = ({k: v for k, v in own if v is not None and re.fullmatch(path, k)} for own in tables)
+    return merge_config(*kept)
 
 
 def lookup(config: Any, path: str) -> Any:

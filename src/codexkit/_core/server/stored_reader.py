@@ -1,0 +1,74 @@
+"""Reads a stored thread wherever it is: on this machine, or through a remote server."""
+
+from __future__ import annotations
+
+import binascii
+import contextlib
+from collections.abc import Callable
+from typing import TYPE_CHECKING, NamedTuple
+
+from ...errors import JsonRpcError
+from ..turns.stored import Note, StoredThread, StoredThreads, note_path
+from .link import Link
+
+if TYPE_CHECKING:
+    from codexkit_protocol import raw
+
+
+class Found(NamedTuple):
+    stored: StoredThread
+    status: raw.ThreadStatusTag
+    """Anything but "notLoaded" means that the server has the thread's true settings."""
+
+
+class StoredReader:
+    """`size_limit` is that of a message, in which a remote file comes as base64."""
+
+    def __init__(self, link: Link, files: Callable[[], StoredThreads], size_limit: int) -> None:
+        self._link, self._files, self._largest = link, files, size_limit * 2 // 3
+
+    async def read(self, thread_id: str, instructions: str | None = None) -> Found:
+        thread = (await self._link.call("thread/read", {"threadId": thread_id}))["thread"]
+        stored = await self._read(thread["id"], thread.get("path"), instructions)
+        if instructions and not stored.has_instructions and stored.forked_from:
+            with contextlib.suppress(JsonRpcError):  # A fork's history is in its source's file.
+                source = await self.read(stored.forked_from, instructions)
+                stored = stored._replace(has_instructions=source.stored.has_instructions)
+        return Found(stored, thread["status"]["type"])
+
+    async def _read(self, thread_id: str, path: str | None, asked: str | None) -> StoredThread:
+        offload = self._link.host.offload
+        if not self._link.is_remote:
+            return await offload(lambda: self._files().read(thread_id, path, asked))
+        file = path and (await self._fetch(path) or await self._fetch(f"{path}.zst"))
+        if not file:
+            return StoredThread()
+        text, noted = file[0], await self._fetch(self._note_path(thread_id))
+
+        def parse() -> StoredThread:
+            note = Note(binascii.a2b_base64(noted[0]), noted[1]) if noted else None
+            return self._files().parse(binascii.a2b_base64(text), note, asked)
+
+        return await offload(parse)
+
+    async def _fetch(self, path: str) -> tuple[str, int] | None:
+        """A file as base64, with the time of its last change."""
+        try:
+            about = await self._link.call("fs/getMetadata", {"path": path})
+        except JsonRpcError:
+            return None
+        if (about.get("sizeBytes") or 0) > self._largest:
+            return None
+        file = await self._link.call("fs/readFile", {"path": path})
+        return file["dataBase64"], about["modifiedAtMs"]
+
+    def _note_path(self, thread_id: str) -> str:
+        info: raw.InitializeResponse = self._link.peer.server_info
+        return note_path(info["codexHome"], thread_id)
+
+    async def forget_note(self, thread_id: str) -> None:
+        """The server has stored the thread's lasting settings, so exec's note has done its job."""
+        if self._link.is_remote:
+            await self._link.call("fs/remove", {"path": self._note_path(thread_id), "force": True})
+        else:
+            await self._link.host.offload(lambda: self._files().forget_note(thread_id))

@@ -1,0 +1,244 @@
+"""A turn runs with exactly the access that its caller last chose. config.toml has full access."""
+
+import json
+import sys
+
+import pytest
+
+from codexkit import CodexTimeoutError, ValidationError
+from codexkit.testing import shell
+from codexkit_protocol import cli, types
+from tests.support.obedient import FULL_ACCESS, compress, configure, obedient, writable
+from tests.support.servers import RemoteServer
+
+pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs a POSIX shell")
+
+WRITE, FULL = "workspace-write", "danger-full-access"
+
+
+@pytest.fixture(autouse=True)
+def permissive(model):
+    model.default = obedient
+    configure(model, FULL_ACCESS)
+
+
+@pytest.fixture
+def reach(model, outside):
+    """The widest mode that a turn's writes show."""
+
+    def tried(thread, **options):
+        return ["read-only", WRITE, FULL][
+            len(writable(thread, model.workspace, outside, **options))
+        ]
+
+    return tried
+
+
+@pytest.fixture(params=["Codex", "CodexExec", "remote"])
+def other(request, api, model):
+    """A client of each route, for a thread that another has stored."""
+    if request.param != "remote":
+        with api.make(request.param) as client:
+            yield client
+    else:
+        with RemoteServer(model) as server, api.connect(server.url, server.token) as client:
+            yield client
+
+
+def stored(api, route="Codex", **options):
+    with api.make(route) as client:
+        return client.run("Hello", **options).thread_id
+
+
+def roots(*paths):
+    return {"sandbox_workspace_write": {"writable_roots": [*map(str, paths)]}}
+
+
+@pytest.mark.parametrize("is_compressed", [False, True])
+def test_a_stored_thread_keeps_its_access_and_model(api, model, other, reach, is_compressed):
+    effort = {"model_reasoning_effort": "high"}
+    thread_id = stored(api, sandbox=WRITE, model="gpt-6.2-sol-small", config=effort)
+    if is_compressed:
+        with api.Codex() as codex:
+            compress(model, codex, thread_id)
+    assert reach(other.thread_fork(thread_id)) == WRITE
+    assert reach(other.thread_resume(thread_id, model_provider="mock")) == WRITE
+    assert {(own.model, own.body["reasoning"]["effort"]) for own in model.requests} == {
+        ("gpt-6.2-sol-small", "high")
+    }
+
+
+def test_access_that_cannot_be_read_must_be_named(api, model, other, reach):
+    thread_id = stored(api, sandbox=WRITE)
+    [path] = model.codex_home.glob("sessions/*/*/*/*")
+    path.write_text(path.read_text().replace('"type":"managed"', '"type":"of-a-later-release"'))
+    with pytest.raises(ValidationError, match="pass sandbox="):
+        other.thread_resume(thread_id).run("Hello")
+    assert reach(other.thread_resume(thread_id, sandbox="read-only")) == "read-only"
+
+
+def test_what_another_client_chose_outranks_what_this_one_remembers(api, route, reach):
+    with api.make(route) as first:
+        thread = first.thread_start(sandbox=WRITE)
+        assert reach(thread, sandbox=FULL) == FULL
+        if route == "Codex":
+            thread.close()
+        with api.Codex() as second:
+            second.thread_resume(thread.id).configure(sandbox="read-only")
+        assert reach(thread) == reach(first.thread_resume(thread.id)) == "read-only"
+        assert route == "CodexExec" or thread.info.sandbox.type == "readOnly"
+
+
+def test_two_clients_of_one_server_share_the_newest_choice(api, server, reach):
+    with api.connect(server.url, server.token) as a, api.connect(server.url, server.token) as b:
+        thread = a.thread_start(sandbox=FULL)
+        thread.run("Hello")
+        assert reach(b.thread_resume(thread.id, sandbox="read-only")) == "read-only"
+        assert reach(thread, sandbox=WRITE) == WRITE
+        assert (reach(thread), thread.info.sandbox.type) == ("read-only", "readOnly")
+
+
+def test_a_resume_can_take_a_writable_root_away_or_keep_it(api, other, outside):
+    thread_id = stored(api, sandbox=WRITE, config=roots(outside))
+    assert writable(other.thread_fork(thread_id), outside)
+    assert writable(other.thread_fork(thread_id, sandbox=WRITE, config=roots(outside)), outside)
+    assert not writable(other.thread_fork(thread_id, sandbox=WRITE), outside)
+    assert not writable(other.thread_resume(thread_id, config=roots()), outside)
+
+
+def test_a_policy_has_only_its_own_roots(codex, outside):
+    thread = codex.thread_start(sandbox=WRITE, config=roots(outside))
+    policy = types.WorkspaceWriteSandboxPolicy()
+    assert not writable(thread, outside, sandbox_policy=policy)
+    assert writable(thread, outside)
+    thread.configure(sandbox_policy=policy)
+    assert not writable(thread, outside)
+
+
+def test_a_mode_takes_its_details_from_the_configuration(api, route, model, outside, tmp_path):
+    limits = f'writable_roots = ["{outside}"], exclude_slash_tmp = true'
+    configure(model, f"sandbox_workspace_write = {{{limits}, exclude_tmpdir_env_var = true}}")
+    with api.make(route) as client:
+        thread = client.thread_start(sandbox="read-only")
+        assert writable(thread, outside, tmp_path, sandbox=WRITE) == [outside]
+        assert not writable(thread, outside)
+
+
+@pytest.mark.parametrize("is_evicted", [False, True])
+def test_a_sessions_options_take_effect_or_are_refused(local, model, reach, is_evicted):
+    asked = []
+    thread = local.session("k", sandbox=WRITE)
+    thread.run("Hello")
+    if is_evicted:
+        thread.close()
+    with pytest.raises(ValidationError, match="sandbx"):
+        local.session("k", sandbx="read-only")
+    with pytest.raises(ValidationError, match=r"developer_?[iI]nstructions"):
+        local.session("k", developer_instructions="Answer in Welsh.")
+    thread = local.session("k", sandbox="read-only", on_approval=asked.append)
+    assert reach(thread) == "read-only"
+    model.script(shell("touch a", escalate=True), "ok")
+    thread.run("go")
+    assert len(asked) == 1 and not (model.workspace / "a").exists()
+
+
+@pytest.mark.parametrize("is_first", [False, True])
+def test_an_exec_turns_options_end_with_it(api, model, other, reach, is_first):
+    with api.CodexExec() as runner:
+        thread = runner.thread_start(sandbox="read-only")
+        is_first or thread.run("One")
+        thread.run("Two", sandbox=FULL, approval_mode="auto_review", model="other", effort="high")
+    resumed = other.thread_resume(thread.id)
+    assert reach(resumed) == "read-only"
+    request = model.requests[-1]
+    assert request.model != "other" and request.body["reasoning"].get("effort") != "high"
+    if "Exec" not in repr(other):
+        assert resumed.info.approvals_reviewer == "user"
+
+
+def test_an_exec_turn_that_times_out_while_starting_widens_nothing(api, reach):
+    with api.CodexExec() as runner:
+        thread = runner.thread_start(sandbox="read-only")
+        thread.run("One")
+        for seconds in (0.02, 0.05, 0.1, 0.2, 0.4):
+            with pytest.raises(CodexTimeoutError):
+                thread.run("hang", sandbox=FULL, timeout=seconds)
+            with api.Codex() as codex:
+                assert reach(codex.thread_resume(thread.id)) == "read-only"
+
+
+def test_a_note_of_format_1_is_honoured(api, model, other, outside):
+    thread_id = stored(api, "CodexExec", sandbox=FULL)
+    options = {"sandbox": WRITE, "cwd": str(model.workspace), "config": roots(outside / "in")}
+    (outside / "in").mkdir()
+    (model.codex_home / "codexkit").mkdir(exist_ok=True)
+    note = model.codex_home / f"codexkit/{thread_id}.json"
+    note.write_text(json.dumps({"format": 1, "options": options}))
+    assert writable(other.thread_resume(thread_id), outside, outside / "in") == [outside / "in"]
+
+
+@pytest.mark.parametrize("is_reopened", [False, True])
+def test_an_earlier_turns_sub_agent_has_the_access_of_this_turn(codex, reach, is_reopened):
+    thread = codex.thread_start(sandbox="read-only")
+    assert reach(thread, by="spawn ", sandbox=FULL) == FULL
+    if is_reopened:
+        thread.close()
+    assert reach(thread, by="follow ") == "read-only"
+    assert reach(thread, by="follow ", sandbox=WRITE) == WRITE
+    assert reach(thread, by="follow ") == "read-only"
+
+
+@pytest.mark.parametrize("name", [None, "not-in-the-catalogue"])
+def test_a_turns_summary_ends_with_it(codex, model, name):
+    thread = codex.thread_start(model=name)
+    for options in ({}, {"summary": "detailed"}, {}):
+        thread.run("Hello", **options)
+    first, own, last = (request.body["reasoning"].get("summary") for request in model.requests)
+    assert (own, last) == ("detailed", first)
+
+
+def test_exec_refuses_a_summary_that_it_could_not_apply_or_take_back(api, model):
+    with api.CodexExec() as runner:
+        thread = runner.thread_start(summary="concise")
+        for _ in ("first turn", "later turn"):
+            with pytest.raises(ValidationError, match="keeps the summary"):
+                thread.run("Hello", summary="detailed")
+            thread.run("Hello", summary="concise")
+        with pytest.raises(ValidationError, match="keeps the summary"):
+            runner.thread_resume(thread.id, summary="detailed").run("Hello")
+    assert [own.body["reasoning"]["summary"] for own in model.requests] == ["concise"] * 2
+
+
+def test_new_instructions_are_refused_and_the_same_ones_are_not(api, other):
+    thread_id = stored(api, developer_instructions="Answer in Dutch.")
+    for reopen in (other.thread_fork, other.thread_resume):
+        with pytest.raises(ValidationError, match="developer_instructions"):
+            reopen(thread_id, developer_instructions="Answer in Welsh.").run("Two")
+        assert reopen(thread_id, developer_instructions="Answer in Dutch.").run("Two")
+
+
+def test_a_new_tool_is_refused_and_a_replys_shape_is_not(api):
+    def old():
+        return "old"
+
+    def new():
+        return "new"
+
+    thread_id = stored(api, tools=[old])
+    with api.Codex() as codex:
+        for _ in ("stored", "open"):
+            with pytest.raises(ValidationError, match="add the tool new"):
+                codex.thread_resume(thread_id, tools=[old, new])
+            assert codex.thread_resume(thread_id, tools=[old], exclude_turns=True).run("call old")
+
+
+def test_exec_does_what_it_accepts(api, model):
+    with api.CodexExec() as runner, pytest.raises(ValidationError, match="cannot ask"):
+        runner.run("go", approval_policy="on-request")
+    with api.CodexCli() as command_line:
+        with pytest.raises(ValidationError, match="cannot ask"):
+            command_line.run(cli.Exec(prompt="go", ask_for_approval="on-request"))
+        for search in (False, True):
+            command_line.run(cli.Exec(prompt="go", model="other", sandbox=WRITE, search=search))
+    assert '"external_web_access": true' not in json.dumps(model.requests[0].body)
+    assert '"external_web_access": true' in json.dumps(model.requests[1].body)
