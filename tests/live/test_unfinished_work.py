@@ -87,8 +87,11 @@ def test_run_waits_for_sub_agents_and_counts_them(codex, model, name):
 def test_exec_counts_its_sub_agents_and_leaves_none_working(api, model):
     with api.CodexExec() as runner:
         result = runner.run("spawn $ true then wait 2")
-    assert calls_within(model, 0.3) == 0
-    assert (result.usage.total_tokens, len(result.usage_by_agent)) == (15 * len(model.requests), 2)
+        counted = (result.usage.total_tokens, len(result.usage_by_agent))
+        assert counted == (15 * len(model.requests), 2) and "sub-agent" not in str(result.warnings)
+        result = runner.run("spawn wait 2 and $ touch late then wait 0.5")
+    assert calls_within(model, 2) == 0 and not (model.workspace / "late").exists()
+    assert "before the sub-agent" in str(result.warnings)
 
 
 @pytest.mark.parametrize("by", ["spawn", "follow"])

@@ -165,7 +165,9 @@ class Walk(contextlib.ExitStack):
     def do_goal(self, known):
         self.model.requests.clear()
         result = known.handle.run("goal", timeout=40)
-        assert result.usage.total_tokens == 15 * len(self.model.requests)
+        # Codex may have begun a turn for the goal, and reports no call that is cut short.
+        calls = len(self.model.requests)
+        assert result.usage.total_tokens in (15 * calls, 15 * max(2, calls - 1))
 
     def do_callers_goal(self, known):
         self.release(known)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, get_args
 
 from codexkit_protocol import cli, types
 
-from .._core.process.plan import Prepared
+from .._core.process.plan import AgentWork, Prepared
 from .._core.runtime.host import Launch
 from .._core.turns import access
 from .._core.turns.access import Choice, Sandbox
@@ -192,16 +192,17 @@ class ExecPlan:
         # The app-server calls a kind that its schema lacks "other".
         return info if isinstance(info, dict) or info in names else None
 
-    def agents_usage(self) -> dict[str, Usage]:
+    def agents(self) -> dict[str, AgentWork]:
         with rollouts.opened(self._thread.path) as rollout:
             unread = rollout.agents(self._start)
-        used: dict[str, Usage] = {}
-        while unread := unread - used.keys() - {self._thread.id}:
+        found: dict[str, AgentWork] = {}
+        while unread := unread - found.keys() - {self._thread.id}:
             agent = unread.pop()
             with rollouts.opened(rollouts.find(self.launcher.home, agent)) as rollout:
-                used[agent] = rollout.used_since(agent, self._began_ms)
-                unread |= rollout.agents(0) if used[agent].total_tokens else set()
-        return {agent: own for agent, own in used.items() if own.total_tokens}
+                used = rollout.used_since(agent, self._began_ms)
+                found[agent] = AgentWork(used, rollout.has_completed())
+                unread |= rollout.agents(0) if used.total_tokens else set()
+        return found
 
     def conclude(self, reported: Usage | None) -> Usage | None:
         if self._review is not None:

@@ -172,6 +172,11 @@ class Rollout:
             found.update(item.get("receiver_thread_ids") or ())
         return {agent for agent in found if isinstance(agent, str)}
 
+    def has_completed(self) -> bool:
+        """Whether its newest turn has."""
+        started = next((line.offset for line in self._events("task_started")), 0)
+        return any(self._events("task_complete", started))
+
     def used_since(self, thread_id: str, time_ms: float) -> Usage:
         used = Usage()
         for line in self._newest(b'"token_usage_record"'):

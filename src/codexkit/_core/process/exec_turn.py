@@ -102,9 +102,13 @@ class ExecTurn(Turn):
         def read() -> tuple[Any, ...]:
             messages = plan.stored_messages() if has_messages else []
             info = plan.stored_failure() if has_failed else None
-            return messages, info, plan.agents_usage(), plan.conclude(reported)
+            return messages, info, plan.agents(), plan.conclude(reported)
 
-        messages, info, self._agents, self._total = await self._host.offload(read)
+        messages, info, agents, self._total = await self._host.offload(read)
+        for agent, work in agents.items():
+            self._agents[agent] = work.used
+            if self._status == "completed" and not work.has_completed:
+                self._warn(f"codex exec ended before the sub-agent {agent} had finished")
         self._messages.match(messages)
         self._failure = Failure(self._failure.text, self._failure.info or info)
 

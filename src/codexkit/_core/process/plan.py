@@ -22,6 +22,11 @@ class Prepared(NamedTuple):
     is_stored: bool
 
 
+class AgentWork(NamedTuple):
+    used: Usage
+    has_completed: bool
+
+
 class Plan(Protocol):
     """The methods from `prepare` on may block, so call them through `Host.offload`."""
 
@@ -50,8 +55,8 @@ class Plan(Protocol):
 
     def stored_failure(self) -> raw.CodexErrorInfo | None: ...
 
-    def agents_usage(self) -> dict[str, Usage]:
-        """What each sub-agent has used in this turn."""
+    def agents(self) -> dict[str, AgentWork]:
+        """What each sub-agent has done in this turn."""
 
     def conclude(self, reported: Usage | None) -> Usage | None:
         """The thread's total after the turn. Only a completed turn reports it."""
