@@ -121,3 +121,20 @@ def test_a_stored_thread_keeps_its_own_sandbox(api, model, version, route):
     with api.make(route) as client:
         client.thread_resume(thread.id).run("next")
     assert sandbox_of(model.requests[-1]) == "workspace-write"
+
+
+def test_a_resume_archives_no_other_thread(api, version):
+    with api.Codex() as codex:
+        ids = [codex.run("go").thread_id for _ in range(2)]
+    with api.Codex() as codex, codex.notifications("thread/archived") as archived:
+        codex.thread_resume(ids[0]).run("next")
+        with pytest.raises(TimeoutError):
+            archived.get(0.1)
+
+
+def test_a_writable_thread_trusts_no_folder(local, model):
+    before = (model.codex_home / "config.toml").read_text()
+    model.script(shell("touch made"))
+    local.run("go", cwd=model.workspace, sandbox="workspace-write")
+    assert (model.workspace / "made").exists()
+    assert (model.codex_home / "config.toml").read_text() == before

@@ -60,7 +60,7 @@ class Walk(contextlib.ExitStack):
                 known = getattr(self, name)(known) or known
                 self.check(known)
             except Exception as error:
-                error.add_note("\n".join(map(str, self.log[-12:])))
+                error.add_note("\n".join(map(str, self.log[-40:])))
                 raise
             if known.turns > TURNS_PER_THREAD or len(self.threads) > 4:
                 self.release(known)
@@ -167,7 +167,7 @@ class Walk(contextlib.ExitStack):
         result = known.handle.run("goal", timeout=40)
         # Codex may have begun a turn for the goal, and reports no call that is cut short.
         calls = len(self.model.requests)
-        assert result.usage.total_tokens in (15 * calls, 15 * max(2, calls - 1))
+        assert result.usage.total_tokens in (15 * calls, 15 * max(2, calls - 1)), (calls, result)
 
     def do_callers_goal(self, known):
         self.release(known)

@@ -46,8 +46,8 @@ def _end_commands(thread_id: str, spared: set[str]) -> None:
 
     def matches(environment: Mapping[str, str]) -> bool:
         is_of_thread = environment.get(config_keys.THREAD_VARIABLE) == thread_id
-        call = environment.get(config_keys.CALL_VARIABLE)
-        return is_of_thread and call is not None and call not in spared
+        call = environment.get(config_keys.CALL_VARIABLE)  # An old release does not set it.
+        return is_of_thread and (call not in spared if call else not spared)
 
     process_search.kill(matches)
 

@@ -45,7 +45,8 @@ class Features:
             # The request cannot succeed: it names no thread, and no such source exists. A server
             # that knows the field complains about its value before it gets that far.
             text = await self._refusal(method, {field: 0.5, _SPOILER: "probe"})
-            self._known[key] = "`probe`" not in text and prose.MISSING_FIELD not in text
+            is_ignored = not text or "`probe`" in text or prose.MISSING_FIELD in text
+            self._known[key] = not is_ignored
         return self._known.get(key, True)
 
     async def require_fields(self, method: raw.RequestMethod, params: Mapping[Any, Any]) -> None:
@@ -66,7 +67,7 @@ class Features:
         return ValidationError(lacking(feature, self._peer.version))
 
     async def _refusal(self, method: str, params: dict[str, Any]) -> str:
-        """The server's complaint about a bad request; empty if it lacks the method."""
+        """The server's complaint about a bad request; empty if it lacks the method or has none."""
         for drops in itertools.count():
             try:
                 await self._peer.request_unchecked(method, params)

@@ -55,7 +55,7 @@ class AgentAccess:
         found: set[str] = set()
         while True:
             page = await self._link.call("thread/list", params)
-            found |= {thread["id"] for thread in page["data"]}
+            found |= {thread["id"] for thread in page["data"] if thread.get("parentThreadId")}
             if not (cursor := page.get("nextCursor")):
                 return found
             params["cursor"] = cursor

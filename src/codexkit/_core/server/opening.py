@@ -98,10 +98,20 @@ async def _start(
         wanted = wanted._replace(sandbox=configured)
     if wanted.sandbox is None or (wanted.sandbox.mode == _READ_ONLY and not own.lasting):
         return Plan(params, Choice())
-    await services.link.features.require_method(UPDATE, "a writable thread in an untrusted folder")
+    if not await services.link.features.has_method(UPDATE):
+        return Plan(_stating_distrust(params, await own.config()), Choice())
     params.pop("permissions", None)
     params["sandbox"] = _READ_ONLY  # The update that follows trusts nothing.
     return Plan(params, wanted if own.lasting else wanted._replace(settings={}))
+
+
+def _stating_distrust(params: raw.ThreadStartParams, config: Mapping[str, Any]) -> Params:
+    """Codex leaves alone a folder whose trust is stated. But then its default policy is another."""
+    folder = params.get("cwd")
+    if folder and folder not in (config.get(config_keys.PROJECTS) or {}):
+        params["config"] = access.trusting(params.get("config") or {}, folder, "untrusted")
+        params.setdefault("approvalPolicy", config.get(config_keys.APPROVAL_POLICY) or "on-request")
+    return params
 
 
 async def _load(
@@ -188,10 +198,12 @@ async def correction(
     wanted, now = made.wanted, own.lasting
     params: Params = made.params
     was_loaded = made.found is not None and made.found.status != "notLoaded"
-    mode = wanted.sandbox and wanted.sandbox.mode
+    can_update = made.found is None or await services.link.features.has_method(UPDATE)
+    # A server too old for updates spells its policies in another way.
+    mode = wanted.sandbox and (wanted.sandbox.mode if can_update else wanted.sandbox.nearest_mode)
     has_mode = mode and mode == params.get("sandbox") and not was_loaded
     update = {} if has_mode else await own.granting(wanted, {"cwd": params.get("cwd")})
-    if made.found is None or await services.link.features.has_method(UPDATE):
+    if can_update:
         rest = {**(asked if was_loaded else {}), **wanted.settings}
         update |= settings.changed(rest, now) | settings.unsetting_effort(rest, now)
     return update

@@ -147,7 +147,7 @@ def with_details(config: Mapping[str, Any] | None, sandbox: Sandbox | None) -> d
     return config
 
 
-def trusting(config: Mapping[str, Any], folder: str) -> dict[str, Any]:
-    """Overrides under which the folder's own configuration loads, with nothing saved."""
-    projects = {**config.get(keys.PROJECTS, {}), folder: {keys.TRUST_LEVEL: keys.TRUSTED}}
+def trusting(config: Mapping[str, Any], folder: str, level: str = keys.TRUSTED) -> dict[str, Any]:
+    """Overrides that say whether the folder's own configuration loads, with nothing saved."""
+    projects = {**config.get(keys.PROJECTS, {}), folder: {keys.TRUST_LEVEL: level}}
     return {**config, keys.PROJECTS: projects}
