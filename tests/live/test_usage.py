@@ -1,7 +1,7 @@
 import pytest
 
 from codexkit import TurnFailedError, Usage
-from codexkit.testing import fail, pause, say, shell
+from codexkit.testing import code, fail, pause, say, shell
 from tests.support.waiting import FOREVER
 
 
@@ -61,3 +61,11 @@ def test_a_full_context_window_is_not_counted_as_usage(local, model):
     assert tokens(failed.usage) == (0, 0, 0)
     assert after.usage.total_tokens == 15 * (len(model.requests) - 2)
     assert after.thread_usage is None
+
+
+def test_a_resumed_threads_first_call_counts_though_it_makes_no_item(codex, model):
+    model.script("one", code("1 + 1").costing(100, 0), "two")
+    thread = codex.thread_start()
+    thread.run("go")
+    thread.close()
+    assert thread.run("go").usage.total_tokens == 115

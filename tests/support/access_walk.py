@@ -60,7 +60,7 @@ class Walk(contextlib.ExitStack):
                 known = getattr(self, name)(known) or known
                 self.check(known)
             except Exception as error:
-                error.add_note("\n".join(map(str, self.log[-40:])))
+                error.add_note("\n".join(map(str, self.log[-12:])))
                 raise
             if known.turns > TURNS_PER_THREAD or len(self.threads) > 4:
                 self.release(known)

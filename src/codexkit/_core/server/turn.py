@@ -302,6 +302,7 @@ class ServerTurn(Turn):
 
     def _on_error(self, params: raw.ErrorNotification, is_first: bool) -> None:
         failure = self._failure_of(params["error"])
+        self.meter.mark_failed_call()
         if params.get("willRetry"):
             return self._on_retry(failure.text)
         self._failure = failure

@@ -84,7 +84,8 @@ class Meter:
 
     def __init__(self) -> None:
         self._used: Usage | None = None
-        self._maybe_repeat = False
+        self._maybe_repeat = self._has_failed_call = False
+        self._silent_call: Usage | None = None  # It made no item, as a script may not; or a repeat.
         self._model_has_answered = self._is_compacting = False
         self.call_may_have_ended = False  # since the last report
         self.has_gap = self._unknowable = self._may_have_missed = False
@@ -94,6 +95,9 @@ class Meter:
 
     def mark_unknowable(self) -> None:
         self._unknowable = True
+
+    def mark_failed_call(self) -> None:
+        self._has_failed_call = True
 
     def mark_compaction(self) -> None:
         self._is_compacting = True
@@ -108,8 +112,9 @@ class Meter:
         if before is not None:
             used = spent(before, total)
         else:
-            # With no earlier total, a report that precedes the model's output is a repeat.
+            # With no earlier total, a report that precedes the model's output may be a repeat.
             used = last if self._model_has_answered else None
+            self._silent_call = None if used else last
             self._unknowable |= self._is_compacting and used is None
         if used is not None:
             self._used = used if self._used is None else self._used + used
@@ -124,4 +129,6 @@ class Meter:
             return None
         if self._used is None and status == "failed" and not self._model_has_answered:
             return Usage()  # The first call was refused.
+        if self._silent_call and status == "completed" and not self._has_failed_call:
+            return self._silent_call + (self._used or Usage())
         return self._used
