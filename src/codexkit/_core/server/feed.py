@@ -42,8 +42,10 @@ class Follower(Protocol):
     meter: Meter
     is_stopping: bool
     is_watched: bool
-    has_paused_goal: bool
     finished: Future[Any]
+
+    @property
+    def has_paused_goal(self) -> bool: ...
 
     def take_id(self, id_: str) -> None: ...
 

@@ -25,7 +25,7 @@ class SubAgentObserver(Observer[ServerTurn]):
         self._subagents.resume(turn.thread.id)
 
     def item(self, turn: ServerTurn, item: raw.ThreadItem) -> None:
-        self._subagents.adopt(item, turn.owner)
+        self._subagents.adopt(item, turn.side_work.owner)
 
 
 class CallbackObserver(Observer[ServerTurn]):

@@ -27,7 +27,7 @@ from .callbacks import Job
 from .handlers import Handlers
 from .questions import Questions
 from .recovery import Wanted
-from .subagents import Owner
+from .side_work import SideWork
 from .thread import ServerThread
 
 if TYPE_CHECKING:
@@ -63,17 +63,16 @@ class ServerTurn(Turn):
         self.meter, self._growing = self._transcript.meter, self._transcript.growing
         self._questions = Questions(self.moved)
         self._missing_mcp_servers: dict[str, str] = {}
-        self.is_catching_up = self.has_paused_goal = self._holds_thread = False
-        self._owner: Owner | None = None
+        self.is_catching_up = self._holds_thread = False
+        self.side_work = SideWork(thread, self.handlers, self._transcript.commands)
 
     @property
     def thread_id(self) -> str | None:
         return self.thread.id or None
 
     @property
-    def owner(self) -> Owner:
-        self._owner = self._owner or Owner(self.thread.id, self.handlers)
-        return self._owner
+    def has_paused_goal(self) -> bool:
+        return self.side_work.has_paused_goal
 
     def start(self, timeout: float | None) -> None:
         callbacks.refuse_deadlock(self.thread.id)
@@ -99,7 +98,7 @@ class ServerTurn(Turn):
         thread, method = self.thread, self._request.method
         await thread.settings.restore()
         await self._wait_for_idle_thread()
-        if self.finished.done or self.is_stopping:
+        if self._is_called_off():
             return
         asks = self.handlers.wants_approvals
         params, changes = await thread.settings.for_turn(method, options, asks=asks)
@@ -107,7 +106,7 @@ class ServerTurn(Turn):
         await thread.agent_access.prepare(thread.id, [during.get(key) for key in settings.ACCESS])
         if self._link.is_remote and method == PROMPT:
             params = await self._marked(params)
-        if self.finished.done or self.is_stopping:
+        if self._is_called_off():
             return
         thread.settings.lend(changes)
         self._follow()
@@ -127,7 +126,7 @@ class ServerTurn(Turn):
     async def _wait_for_idle_thread(self) -> None:
         """Another client's turn may be running, and ours would steer it."""
         feed = self.thread.feed
-        while feed.active and not (self.finished.done or self.is_stopping):
+        while feed.active and not self._is_called_off():
             if self.phase is Phase.PREPARING:
                 self._move(Phase.WAITING)
             else:
@@ -191,9 +190,9 @@ class ServerTurn(Turn):
         if self._status == "completed" and not self.is_stopping:
             await self._wait_for_agents()
         if self.is_stopping or self._status != "completed":
-            await self._stop_leftovers()
+            await self.side_work.stop()
         else:
-            self.thread.terminals.leave_running(self._transcript.commands)
+            self.side_work.leave_commands_running()
 
     async def _stop_goal(self) -> None:
         await self.thread.stop_goal()
@@ -201,24 +200,14 @@ class ServerTurn(Turn):
             self._warn(warning)
 
     async def _wait_for_agents(self) -> None:
-        agents, owner = self.thread.services.subagents, self.owner
-        if not agents.are_at_work(owner):
-            return
-        self._move(Phase.LINGERING)
-        while agents.are_at_work(owner) and not (self.is_stopping or self.finished.done):
-            if agents.are_all_heard(owner):
-                agents.changed.waiters.append(self.moved.fire)
-                await self.moved
-            else:
-                await agents.find_out(owner)
-        if not (self.is_stopping or self.finished.done):
-            self._end("completed")
+        if self.side_work.has_agents_at_work:
+            self._move(Phase.LINGERING)
+            await self.side_work.wait_for_agents(self.moved, self._is_called_off)
+            if not self._is_called_off():
+                self._end("completed")
 
-    async def _stop_leftovers(self) -> None:
-        commands = self._transcript.commands
-        stopping = self._host.start(self.thread.services.subagents.stop(self.owner))
-        await self.thread.terminals.kill(self.thread.id, commands)
-        await stopping
+    def _is_called_off(self) -> bool:
+        return self.is_stopping or self.finished.done
 
     async def _release(self) -> None:
         feed = self.thread.feed
@@ -278,8 +267,8 @@ class ServerTurn(Turn):
                 self._on_usage()
         elif message["method"] == "error":
             self._on_error(message["params"], is_first)
-        elif message["method"] == "thread/goal/updated":
-            self._on_goal()
+        elif message["method"] == "thread/goal/updated" and not self.is_watched:
+            self.side_work.on_goal(self.id)
         elif message["method"] == "turn/completed":
             self._complete(message["params"]["turn"])
 
@@ -293,12 +282,6 @@ class ServerTurn(Turn):
         except decoding.MALFORMED as error:
             ignore_malformed(error)
         return True
-
-    def _on_goal(self) -> None:
-        goal = self.thread.goal
-        if goal.is_active and goal.set_in_turn == self.id and not self.is_watched:
-            self.has_paused_goal = True
-            self._host.start(goal.pause(self.thread.id))  # `_see_out` makes sure of it.
 
     def _on_error(self, params: raw.ErrorNotification, is_first: bool) -> None:
         failure = self._failure_of(params["error"])
@@ -356,7 +339,7 @@ class ServerTurn(Turn):
         return self.meter.usage(self._status) if is_known else None, self.thread.feed.tokens.usage()
 
     def _agents_usage(self) -> Mapping[str, Usage | None]:
-        return self.thread.services.subagents.take_usage(self.owner)
+        return self.side_work.take_agents_usage()
 
     def decoded_events(self) -> Iterator[Any]:
         return decoding.notifications(self.events)
@@ -393,9 +376,9 @@ class ServerTurn(Turn):
         if is_done or self._request.method != PROMPT or not (questions.open or questions.unheard):
             return None
         self._move(Phase.LINGERING)
-        await self.moved.until(lambda: not questions.open or self.is_stopping or self.finished.done)
-        if self.is_stopping or self.finished.done:
-            await self._stop_leftovers()
+        await self.moved.until(lambda: not questions.open or self._is_called_off())
+        if self._is_called_off():
+            await self.side_work.stop()
             return None
         if not questions.unheard:
             self._end("completed")
@@ -419,10 +402,8 @@ class ServerTurn(Turn):
 
     async def _keep_interrupting(self) -> None:
         host, feed = self._host, self.thread.feed
-        if self.thread.goal.is_active:  # First, or Codex would go on with another turn.
-            self.has_paused_goal = True
-            with contextlib.suppress(CodexError):
-                await self.thread.goal.pause(self.thread.id)
+        with contextlib.suppress(CodexError):
+            await self.side_work.pause_goal()  # First, or Codex would go on with another turn.
         deadline = host.now() + (self._link.peer.timeout or 120)
         # Before `turn/started` the server refuses an interrupt, and the turn runs on.
         await host.until_within(self.moved, self._has_begun, 0.5)
@@ -442,10 +423,8 @@ class ServerTurn(Turn):
 
     async def kill_leftovers(self) -> None:
         """For an interrupt that came after the turn had ended by itself."""
-        thread, commands = self.thread, self._transcript.commands
-        if self._status == "completed" and commands and thread.is_loaded and not thread.queue.busy:
-            async with thread.queue.slot():
-                await thread.terminals.kill(thread.id, commands)
+        if self._status == "completed":
+            await self.side_work.kill_commands_later()
 
     def abandon(self, error: BaseException) -> None:
         """No more will be heard of this turn."""
@@ -466,22 +445,14 @@ class ServerTurn(Turn):
         self.thread.feed.hold()
         try:
             if found := await recovery.find(self.thread, wanted):
-                await self._look_for_goal()
+                if not self.is_watched:
+                    await self.side_work.look_for_goal()
                 self._recover(found)
         except CodexError as error:
             self.abandon(error)
         except decoding.MALFORMED:
             self.abandon(ProtocolError("the thread's history cannot be read"))
         self.is_catching_up = False
-
-    async def _look_for_goal(self) -> None:
-        """One that has become active meanwhile is taken for the model's."""
-        goal = self.thread.goal
-        if not (goal.is_active or self.is_watched):
-            await goal.look(self.thread.id)
-            if goal.is_active:
-                self.has_paused_goal = True
-                await goal.pause(self.thread.id)
 
     def _recover(self, found: recovery.Found) -> None:
         if self.is_over():
@@ -493,7 +464,7 @@ class ServerTurn(Turn):
             self._move(Phase.RUNNING)
         missed = self._transcript.missed(found.turn["items"])
         self.thread.feed.deliver_recovered(self.thread.id, found.turn, missed)
-        self.thread.services.subagents.mark_missed(self.owner)
+        self.side_work.mark_gap()
 
 
 def _turn_id(method: str, reply: raw.TurnStartResponse | raw.ReviewStartResponse) -> str:

@@ -28,5 +28,5 @@ class WatchedTurn(ServerTurn):
         if self.has_paused_goal:
             await self._stop_goal()
         if self.is_stopping:
-            await self._stop_leftovers()
+            await self.side_work.stop()
         await self._release()
