@@ -38,6 +38,17 @@ def test_a_goal_that_the_model_sets_is_paused(codex, model):
     assert any("goal was paused" in warning for warning in result.warnings)
 
 
+@pytest.mark.parametrize("name", [None, "one-with-the-first-kind-of-agents"])
+def test_a_goal_that_a_sub_agent_sets_is_not_worked_on(codex, model, name):
+    thread = codex.thread_start(model=name)
+    thread.run("spawn goal and $ touch done", timeout=30)
+    assert calls_within(model, 0.5) == 0
+    if name is None:
+        assert (model.workspace / "done").exists()
+        assert writable(thread, model.workspace, by="follow ")
+        assert calls_within(model, 0.5) == 0
+
+
 def test_exec_leaves_no_goal(api, model):
     with api.CodexExec() as runner:
         thread_id = runner.run("goal").thread_id

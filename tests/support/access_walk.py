@@ -158,7 +158,7 @@ class Walk(contextlib.ExitStack):
         self.log[-1] += [prompt, seconds]
         with contextlib.suppress(CodexTimeoutError):
             known.handle.run(prompt, timeout=seconds, **self.options())
-            assert "goal" in prompt  # Codex's word that the goal is paused is a new prompt.
+            raise AssertionError("the turn ended by itself")
         known.has_agent &= "spawn" not in prompt
         time.sleep(0.05)  # for a request that was on its way
 

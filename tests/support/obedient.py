@@ -19,7 +19,7 @@ def obedient(request):
     for item in reversed(request.body["input"]):
         if item.get("role") == "user" or (request.agent and item.get("type") == "agent_message"):
             break
-        done += "output" in item
+        done += item.get("type", "").endswith("_call")
     verb, _, rest = steps[done].partition(" ") if done < len(steps) else ("", "", "")
     if verb == "follow":
         target = re.findall(r'"task_name": ?"([^"]+)"', "".join(_arguments(request)))[-1]

@@ -13,6 +13,7 @@ from ...turn_result import Usage
 from ..runtime import log
 from ..runtime.signals import Signal
 from ..turns import usage
+from .goal import Goal
 from .handlers import Handlers
 from .link import Link
 from .terminals import Killer
@@ -47,7 +48,7 @@ class _Agent:
         self.turn_id: str | None = None  # while it is running
         self.has_run = False
         self.is_unsure = False  # It may be running without our having heard.
-        self.stops_on_start = False
+        self.stops_on_start = self.has_goal = False
         self.total: Usage | None = None
         self.used: Usage | None = Usage()  # since its owner last took that
         self.commands: set[str] = set()  # for its owner
@@ -107,6 +108,12 @@ class SubAgents:
             self.changed.fire()
         elif message["method"] == "thread/tokenUsage/updated":
             self._count(agent, message["params"])
+        elif message["method"] == "thread/goal/updated":
+            is_active = message["params"]["goal"]["status"] == "active"
+            if is_active and agent.owner and not agent.has_goal:
+                agent.has_goal = True
+                pausing = self._pause_goal(thread_id, agent, agent.turn_id)
+                self._link.host.background(pausing, _report)
         elif message["method"] == "item/started" or message["method"] == "item/completed":
             item = message["params"]["item"]
             if item["type"] == "commandExecution" and agent.owner:
@@ -119,6 +126,18 @@ class SubAgents:
         agent.turn_id, agent.has_run, agent.is_unsure = turn_id, True, False
         if agent.stops_on_start:
             self._link.host.background(self._stop(thread_id, agent), _report)
+        self.changed.fire()
+
+    async def _pause_goal(self, id_: str, agent: _Agent, turn_id: str | None) -> None:
+        """If this fails, the agent stays at work until its owner is stopped."""
+        try:
+            await Goal(self._link).pause(id_)
+        except JsonRpcError:  # No client may change this kind of agent, but the archive unloads it.
+            await self.changed.until(lambda: agent.turn_id is None or agent.turn_id != turn_id)
+            await self._link.call("thread/archive", {"threadId": id_})
+            await self._link.call("thread/unarchive", {"threadId": id_})
+            agent.turn_id = None
+        agent.has_goal, agent.is_unsure = False, agent.turn_id is None
         self.changed.fire()
 
     def _count(self, agent: _Agent, report: raw.ThreadTokenUsageUpdatedNotification) -> None:
@@ -153,7 +172,8 @@ class SubAgents:
                 agent.used, agent.has_run, agent.is_unsure = None, True, True
 
     def are_at_work(self, owner: Owner) -> bool:
-        return any(agent.turn_id or agent.is_unsure for agent in self._of(owner).values())
+        agents = self._of(owner).values()
+        return any(agent.turn_id or agent.is_unsure or agent.has_goal for agent in agents)
 
     def are_all_heard(self, owner: Owner) -> bool:
         return not any(agent.is_unsure for agent in self._of(owner).values())
@@ -197,6 +217,7 @@ class SubAgents:
         while agent.turn_id and host.now() < deadline and not self._link.peer.error:
             await self._link.interrupt(id_, agent.turn_id)
             await host.until_within(self.changed, lambda: agent.turn_id is None, 0.2)
+        await host.until_within(self.changed, lambda: not agent.has_goal, _STOP_WAIT)
         agent.stops_on_start = True  # It may have had a message that wakes it.
         if agent.commands or was_running:
             agent.commands = set()

@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from ...errors import CodexError, JsonRpcError
+from ...errors import CodexError, JsonRpcError, ThreadNotFoundError
 from ..runtime import log
 from ..wire import config_keys
 from ..wire.decoding import MALFORMED
@@ -33,7 +33,7 @@ class Killer:
             await self._end_processes(thread_id, spared)
             await self._close_terminals(thread_id, spared)
         except CodexError as error:
-            if self._link.peer.error is None:
+            if self._link.peer.error is None and not isinstance(error, ThreadNotFoundError):
                 log.warning(f"could not end the stopped turn's shell commands: {error}")
 
     async def _close_terminals(self, thread_id: str, spared: set[str]) -> None:
