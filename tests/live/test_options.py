@@ -76,7 +76,7 @@ def test_an_option_holds_for_the_whole_of_its_turn(local, model, tmp_path):
     assert asked == []
     thread.run("next")
     assert (model.workspace / "made").exists()
-    assert model.requests[-1].body["reasoning"] == model.requests[0].body["reasoning"]
+    assert model.requests[-1].body["reasoning"].get("summary") is None
 
 
 def test_configure_lasts_and_null_clears(codex, model):
