@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
 from ...cli_results import CommandResult
@@ -188,6 +188,9 @@ class ExecTurn(Turn):
                 self._host.background(self._find_phases(), self._fail)
         for observer in self._observers.by_item_type.get(item["type"], ()):
             observer.item(self, item)
+
+    def _tell_answer(self, news: Callable[[], None]) -> None:
+        self._messages.after_waiting(news)
 
     async def _find_phases(self) -> None:
         """While the turn runs, so that `text()` need not wait for its end."""

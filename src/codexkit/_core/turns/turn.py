@@ -12,7 +12,7 @@ from __future__ import annotations
 import re
 from abc import ABC, abstractmethod
 from collections import deque
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any, Literal, Protocol
 
 from ...errors import CodexError, CodexTimeoutError, OutputError, TurnFailedError
@@ -188,9 +188,13 @@ class Turn(ABC):
         self._warnings.append(text)
         log.server_warning(text)
 
+    def _tell_answer(self, news: Callable[[], None]) -> None:
+        """After the messages that have come so far."""
+        news()
+
     def _on_retry(self, notice: str) -> None:
         self._warn(notice)
-        self.answer.call_retried()
+        self._tell_answer(self.answer.call_retried)
         if re.search(prose.WAITING_FOR_NETWORK, notice) and not self.is_watched:
             self._unreachable += 1
             self._host.background(self._give_up(notice), self._fail)
@@ -208,7 +212,7 @@ class Turn(ABC):
 
     def _on_usage(self) -> None:
         self._unreachable = 0
-        self.answer.call_finished()
+        self._tell_answer(self.answer.call_finished)
         for observer in self._observers.all:
             observer.usage(self)
 
