@@ -26,7 +26,7 @@ def deltas() -> None:
         with watch:
             for event in thread.turn("deltas 50000").stream():
                 if event.method == "item/agentMessage/delta":
-                    size += len(event.delta)  # type: ignore[union-attr]
+                    size += len(event.delta)
     assert size == 5 * 50_000
 
 
@@ -38,7 +38,7 @@ def commands() -> None:
         with watch:
             for event in thread.turn("commands 10000").stream():
                 if event.method == "item/completed":
-                    count += event.item.type == "commandExecution"  # type: ignore[union-attr]
+                    count += event.item.type == "commandExecution"
     assert count == 10_000
 
 
@@ -51,7 +51,7 @@ async def async_deltas(turns: str, each: str) -> None:
         size = 0
         async for event in thread.turn(f"deltas {each}").stream():
             if event.method == "item/agentMessage/delta":
-                size += len(event.delta)  # type: ignore[union-attr]
+                size += len(event.delta)
         return size
 
     async with AsyncCodex(codex_bin=REPLAY) as codex:

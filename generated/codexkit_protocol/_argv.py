@@ -22,7 +22,7 @@ class Argument(NamedTuple):
     conflicts: tuple[str, ...] = ()
 
 
-@dataclass(slots=True, kw_only=True, repr=False)
+@dataclass(slots=True, kw_only=True, eq=False, repr=False)
 class Command:
     """One subcommand of `codex` with its arguments."""
 
@@ -93,11 +93,18 @@ class Command:
             if len(given.intersection(group)) != 1:
                 raise ValueError(f"`{command}` needs exactly one of {' and '.join(group)}")
 
+    def _values(self) -> dict[str, Any]:
+        return {field.name: getattr(self, field.name) for field in fields(self)}
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Command) or type(other) is not type(self):
+            return NotImplemented
+        return self._values() == other._values()
+
     def __repr__(self) -> str:
-        values = {field.name: getattr(self, field.name) for field in fields(self)}
         stated = {
             name: redact(value, name, hide=name == "extra_args")
-            for name, value in values.items()
+            for name, value in self._values().items()
             if value is not None and value is not False and value != ()
         }
         return f"{type(self).__name__}({', '.join(f'{k}={v!r}' for k, v in stated.items())})"

@@ -7,7 +7,8 @@ from collections.abc import Callable
 from typing import Any, Literal, TypeAlias
 
 from ._dataclass import dataclass
-from ._model import NULL, UnknownVariant, WireModel
+from ._model import NULL, WireModel
+from ._unknown import UnknownVariant
 
 _new = object.__new__
 
@@ -21,6 +22,7 @@ class AgentMessageItem(WireModel):
     text: str
 
     _wire_names = {"type": "type", "id": "id", "text": "text"}
+    _tags = ("type",)
     _never_null = ("type", "id", "text")
 
     @staticmethod
@@ -99,6 +101,7 @@ class CollabToolCallItem(WireModel):
         "receiver_thread_ids": "receiverThreadIds",
         "sender_thread_id": "senderThreadId",
     }
+    _tags = ("type",)
     _never_null = (
         "type",
         "agents_states",
@@ -146,6 +149,7 @@ class CommandExecutionItem(WireModel):
         "status": "status",
     }
     _camel_case = {"aggregated_output": "aggregatedOutput", "exit_code": "exitCode"}
+    _tags = ("type",)
     _never_null = ("type", "aggregated_output", "command", "id", "status")
 
     @staticmethod
@@ -169,6 +173,7 @@ class ErrorEvent(WireModel):
     message: str
 
     _wire_names = {"type": "type", "message": "message"}
+    _tags = ("type",)
     _never_null = ("type", "message")
 
     @staticmethod
@@ -189,6 +194,7 @@ class ErrorItem(WireModel):
     message: str
 
     _wire_names = {"type": "type", "id": "id", "message": "message"}
+    _tags = ("type",)
     _never_null = ("type", "id", "message")
 
     @staticmethod
@@ -228,6 +234,7 @@ class FileChangeItem(WireModel):
     status: Status
 
     _wire_names = {"type": "type", "changes": "changes", "id": "id", "status": "status"}
+    _tags = ("type",)
     _never_null = ("type", "changes", "id", "status")
 
     @staticmethod
@@ -251,6 +258,7 @@ class ItemCompletedEvent(WireModel):
     item: Item
 
     _wire_names = {"type": "type", "item": "item"}
+    _tags = ("type",)
     _never_null = ("type", "item")
 
     @staticmethod
@@ -272,6 +280,7 @@ class ItemStartedEvent(WireModel):
     item: Item
 
     _wire_names = {"type": "type", "item": "item"}
+    _tags = ("type",)
     _never_null = ("type", "item")
 
     @staticmethod
@@ -293,6 +302,7 @@ class ItemUpdatedEvent(WireModel):
     item: Item
 
     _wire_names = {"type": "type", "item": "item"}
+    _tags = ("type",)
     _never_null = ("type", "item")
 
     @staticmethod
@@ -354,6 +364,7 @@ class McpToolCallItem(WireModel):
         "status": "status",
         "tool": "tool",
     }
+    _tags = ("type",)
     _never_null = ("type", "id", "server", "status", "tool")
 
     @staticmethod
@@ -383,6 +394,7 @@ class ReasoningItem(WireModel):
     text: str
 
     _wire_names = {"type": "type", "id": "id", "text": "text"}
+    _tags = ("type",)
     _never_null = ("type", "id", "text")
 
     @staticmethod
@@ -404,6 +416,7 @@ class ThreadStartedEvent(WireModel):
 
     _wire_names = {"type": "type", "thread_id": "thread_id"}
     _camel_case = {"thread_id": "threadId"}
+    _tags = ("type",)
     _never_null = ("type", "thread_id")
 
     @staticmethod
@@ -443,6 +456,7 @@ class TodoListItem(WireModel):
     items: list[Todo]
 
     _wire_names = {"type": "type", "id": "id", "items": "items"}
+    _tags = ("type",)
     _never_null = ("type", "id", "items")
 
     @staticmethod
@@ -465,6 +479,7 @@ class TurnCompletedEvent(WireModel):
     usage: Usage
 
     _wire_names = {"type": "type", "usage": "usage"}
+    _tags = ("type",)
     _never_null = ("type", "usage")
 
     @staticmethod
@@ -486,6 +501,7 @@ class TurnFailedEvent(WireModel):
     error: Failure
 
     _wire_names = {"type": "type", "error": "error"}
+    _tags = ("type",)
     _never_null = ("type", "error")
 
     @staticmethod
@@ -506,6 +522,7 @@ class TurnStartedEvent(WireModel):
     type: Literal["turn.started"] = "turn.started"
 
     _wire_names = {"type": "type"}
+    _tags = ("type",)
     _never_null = ("type",)
 
     @staticmethod
@@ -573,6 +590,7 @@ class WebSearchItem(WireModel):
         "results": "results",
     }
     _camel_case = {"call_id": "callId"}
+    _tags = ("type",)
     _never_null = ("type", "id", "query", "call_id")
 
     @staticmethod

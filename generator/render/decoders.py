@@ -68,10 +68,10 @@ class Decoders:
         if not (tagged or (isinstance(core, ir.UnionOf) and self.needed(core))):
             return None
         records = self.types.records(alias.type)
-        tag = _tag(records)
+        tag = tag_key(records)
         table, steps = [], []
         if tag:
-            table = [(literal(_constants(r)[tag]), self.function(r.name)) for r in records]
+            table = [(literal(constants(r)[tag]), self.function(r.name)) for r in records]
         else:
             for record, pattern in self._patterns(records):
                 steps.append((f"fits(d, {literal(pattern)})", f"{record.name}.from_wire(d)"))
@@ -122,16 +122,16 @@ class Decoders:
         return pattern
 
 
-def _constants(record: ir.Record) -> dict[str, ir.Scalar]:
+def constants(record: ir.Record) -> dict[str, ir.Scalar]:
     return {field.wire: field.constant for field in record.fields if field.constant is not None}
 
 
-def _tag(records: list[ir.Record]) -> str | None:
+def tag_key(records: list[ir.Record]) -> str | None:
     """A key that has a different constant in every record."""
-    constants = [_constants(record) for record in records]
-    keys = sorted(constants[0], key=lambda key: key != "type") if constants else []
+    tags = [constants(record) for record in records]
+    keys = sorted(tags[0], key=lambda key: key != "type") if tags else []
     for key in keys:
-        values = {own[key] for own in constants if key in own}
+        values = {own[key] for own in tags if key in own}
         if len(values) == len(records):
             return key
     return None

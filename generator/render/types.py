@@ -132,6 +132,7 @@ class _Writer:
         fields = [self.field(record, own) for own in record.fields]
         never_null = self.types.never_null(record)
         camel_case = {own.name: own.camel_case for own in record.fields if own.camel_case}
+        tags = tuple(own.wire for own in record.fields if own.constant is not None)
         words = re.sub(r"(?<=[a-z0-9])(?=[A-Z])", " ", record.name).capitalize()
         return {
             "name": record.name,
@@ -141,6 +142,7 @@ class _Writer:
             "fields": fields,
             "wire_names": literal({own.name: own.wire for own in record.fields}),
             "camel_case": camel_case and literal(camel_case),
+            "tags": tags and literal(tags),
             "never_null": never_null and literal(never_null),
             "needs_one_of": record.needs_one_of and literal(tuple(record.needs_one_of)),
             "has_temporary": any(own["decoded"] for own in fields),

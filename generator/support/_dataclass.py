@@ -13,6 +13,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 _LATER = ("__init__", "__dataclass_fields__", "__dataclass_params__")
+_OPTIONS = {"slots": True, "kw_only": True, "eq": False, "repr": False}
 _lock = threading.RLock()  # The standard decorator may run only once on a class.
 
 
@@ -26,6 +27,9 @@ class _Later:
 
 
 def _deferred(**options: bool) -> Callable[[type], type]:
+    if options != _OPTIONS:  # Any other would need more methods than those in `_LATER`.
+        raise TypeError(f"this dataclass takes exactly the options {_OPTIONS}")
+
     def decorate(declared: type) -> type:
         def finish() -> type:
             with _lock:

@@ -1,34 +1,60 @@
-"""The base of the generated dataclasses, and the types for what a newer CLI may send.
+"""The bases of the generated dataclasses.
 
 A decoded object keeps the JSON that it came from. That makes decoding cheap, since unknown
 fields are looked for only when `.extra` is read, and lets `to_wire` leave out what was absent.
 """
 
-from __future__ import annotations
+# No `from __future__ import annotations`: the modules of the subclasses could not resolve these.
 
-from dataclasses import dataclass, field
+import sys
+from dataclasses import InitVar, dataclass, field
 from functools import cache
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, TypeAlias
 
 from ._secrets import redact
 from ._wire import UNSET, to_wire, wire_object
 
 NULL: Any = None  # what a missing field reads as, even where its type does not say so
 
+UnknownTag: TypeAlias = Literal["<unknown>"]
+"""A type checker narrows a union by its tag only if every member's tag is a `Literal`. At run time
+this is the tag that came; to compare it with a newer value, put `str()` around it."""
+
+
+class _HasWireForm:
+    __slots__ = ()
+
+    @property
+    def __pydantic_serializer__(self) -> Any:
+        if (core := sys.modules.get("pydantic_core")) is None:
+            raise AttributeError("__pydantic_serializer__")
+        from ._pydantic import serializer
+
+        return serializer(core)
+
 
 @dataclass(slots=True, kw_only=True, eq=False, repr=False)
-class _HasExtra:
+class _HasExtra(_HasWireForm):
     extra: dict[str, Any] = field(default_factory=dict)
     """Fields that the schema does not have, by wire name. They are written back."""
+
+    if not TYPE_CHECKING:
+        # `dataclasses.replace` passes this on to the copy, although it is not a field.
+        _source: InitVar[dict[str, Any] | None] = None
+
+        def __post_init__(self, source):
+            self._source = source
 
 
 class WireModel(_HasExtra):
     """A JSON object of the protocol."""
 
     __slots__ = ("_source",)
-    _source: dict[str, Any]
+    if TYPE_CHECKING:
+        _source: dict[str, Any] | None  # None if it was constructed
     _wire_names: ClassVar[dict[str, str]] = {}
     _camel_case: ClassVar[dict[str, str]] = {}  # spellings that the schema does not admit to
+    _tags: ClassVar[tuple[str, ...]] = ()  # required on the wire, but not in the constructor
     _never_null: ClassVar[tuple[str, ...]] = ()
     _needs_one_of: ClassVar[tuple[tuple[str, ...], ...]] = ()
 
@@ -47,7 +73,7 @@ class WireModel(_HasExtra):
             self._extra = value
 
     @staticmethod
-    def from_wire(data: Any) -> WireModel:
+    def from_wire(data: Any) -> "WireModel":
         """Decode a JSON object. A missing field reads as its default, or as `None`."""
         raise NotImplementedError
 
@@ -55,25 +81,38 @@ class WireModel(_HasExtra):
         """This object as JSON data, under its wire names."""
         values = {wire: self._stated(name) for name, wire in self._keys().items()}
         data = wire_object(self.extra, ()) | wire_object(values, self._never_null)
-        groups = () if hasattr(self, "_source") else self._needs_one_of
-        if groups and not any(all(wire in data for wire in group) for group in groups):
-            names = {wire: name for name, wire in self._wire_names.items()}
-            needed = " or ".join(" and ".join(names[wire] for wire in group) for group in groups)
-            raise ValueError(f"{type(self).__name__} needs {needed}")
+        if self._needs_one_of and (self._source is None or self._has_a_group(self._source)):
+            self._check_groups(data)
         return data
+
+    @classmethod
+    def _has_a_group(cls, data: dict[str, Any]) -> bool:
+        return any(all(wire in data for wire in group) for group in cls._needs_one_of)
+
+    @classmethod
+    def _check_groups(cls, data: dict[str, Any]) -> None:
+        if cls._needs_one_of and not cls._has_a_group(data):
+            names = {wire: name for name, wire in cls._wire_names.items()}
+            groups = (" and ".join(names[wire] for wire in group) for group in cls._needs_one_of)
+            raise ValueError(f"{cls.__name__} needs {' or '.join(groups)}")
+
+    @classmethod
+    def __get_pydantic_core_schema__(cls, source: Any, handler: Any) -> Any:
+        from ._pydantic import model_schema
+
+        return model_schema(cls, handler)
 
     def _keys(self) -> dict[str, str]:
         """Each field's wire name, spelt as it came."""
         if not self._camel_case:
             return self._wire_names
-        source = getattr(self, "_source", ())
+        source = self._source or ()
         return self._wire_names | {n: key for n, key in self._camel_case.items() if key in source}
 
     def _stated(self, name: str) -> Any:
         """A field's value, or `UNSET` if it only stands in for one that the source lacked."""
         value = getattr(self, name)
-        source = getattr(self, "_source", None)
-        if source is None or self._keys()[name] in source:
+        if self._source is None or self._keys()[name] in self._source:
             return value
         return UNSET if value == getattr(_blank(type(self).from_wire), name) else value
 
@@ -98,38 +137,36 @@ def _blank(decode: Any) -> Any:
     return decode({})
 
 
-@dataclass(slots=True, kw_only=True, repr=False)
-class UnknownVariant:
-    """A member of the union named `union` that this release of the package does not know."""
+class Unknown(_HasWireForm):
+    """JSON that this release of the package has no class for."""
 
-    union: str
+    __slots__ = ()
     raw: Any
-
-    @property
-    def type(self) -> Any:
-        """Its `type` tag, if it has one."""
-        return self.raw.get("type") if isinstance(self.raw, dict) else None
-
-    @property
-    def id(self) -> Any:
-        return self.raw.get("id") if isinstance(self.raw, dict) else None
 
     def to_wire(self) -> Any:
         return to_wire(self.raw)
 
-    def __repr__(self) -> str:
-        return f"UnknownVariant(union={self.union!r}, raw={redact(self.raw)!r})"
+    @classmethod
+    def _from_pydantic(cls, data: dict[str, Any]) -> "Unknown":
+        raise ValueError(f"JSON cannot be told to be an {cls.__name__}")
+
+    @classmethod
+    def __get_pydantic_core_schema__(cls, source: Any, handler: Any) -> Any:
+        from ._pydantic import unknown_schema
+
+        return unknown_schema(cls, cls._from_pydantic)
 
 
 @dataclass(slots=True, kw_only=True, repr=False)
-class UnknownNotification:
+class UnknownNotification(Unknown):
     """A notification with a new method, or with a body that does not fit its type."""
 
-    method: str
+    method: UnknownTag
     raw: Any
 
-    def to_wire(self) -> Any:
-        return to_wire(self.raw)
+    if TYPE_CHECKING:
+
+        def __init__(self, *, method: str, raw: Any) -> None: ...
 
     def __repr__(self) -> str:
         return f"UnknownNotification(method={self.method!r}, raw={redact(self.raw)!r})"

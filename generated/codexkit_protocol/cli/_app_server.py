@@ -12,7 +12,7 @@ from .._argv import Command as Command
 from .._dataclass import dataclass
 
 
-@dataclass(slots=True, kw_only=True, repr=False)
+@dataclass(slots=True, kw_only=True, eq=False, repr=False)
 class AppServer(Command):
     """`codex app-server`: [experimental] Run the app server or related tooling"""
 
@@ -196,7 +196,7 @@ class AppServer(Command):
     )
 
 
-@dataclass(slots=True, kw_only=True, repr=False)
+@dataclass(slots=True, kw_only=True, eq=False, repr=False)
 class AppServerDaemon(Command):
     """`codex app-server daemon`: Manage the local app-server daemon"""
 
@@ -359,7 +359,7 @@ class AppServerDaemon(Command):
     )
 
 
-@dataclass(slots=True, kw_only=True, repr=False)
+@dataclass(slots=True, kw_only=True, eq=False, repr=False)
 class AppServerDaemonBootstrap(Command):
     """`codex app-server daemon bootstrap`: Install durable local app-server management for
     SSH-driven use
@@ -527,7 +527,7 @@ class AppServerDaemonBootstrap(Command):
     )
 
 
-@dataclass(slots=True, kw_only=True, repr=False)
+@dataclass(slots=True, kw_only=True, eq=False, repr=False)
 class AppServerDaemonDisableRemoteControl(Command):
     """`codex app-server daemon disable-remote-control`: Disable remote control for future
     starts and a currently running managed daemon
@@ -692,7 +692,7 @@ class AppServerDaemonDisableRemoteControl(Command):
     )
 
 
-@dataclass(slots=True, kw_only=True, repr=False)
+@dataclass(slots=True, kw_only=True, eq=False, repr=False)
 class AppServerDaemonEnableRemoteControl(Command):
     """`codex app-server daemon enable-remote-control`: Enable remote control for future starts
     and a currently running managed daemon
@@ -857,7 +857,7 @@ class AppServerDaemonEnableRemoteControl(Command):
     )
 
 
-@dataclass(slots=True, kw_only=True, repr=False)
+@dataclass(slots=True, kw_only=True, eq=False, repr=False)
 class AppServerDaemonRestart(Command):
     """`codex app-server daemon restart`: Restart the local app server daemon"""
 
@@ -1020,7 +1020,7 @@ class AppServerDaemonRestart(Command):
     )
 
 
-@dataclass(slots=True, kw_only=True, repr=False)
+@dataclass(slots=True, kw_only=True, eq=False, repr=False)
 class AppServerDaemonStart(Command):
     """`codex app-server daemon start`: Start the local app server daemon if it is not already
     running
@@ -1185,7 +1185,7 @@ class AppServerDaemonStart(Command):
     )
 
 
-@dataclass(slots=True, kw_only=True, repr=False)
+@dataclass(slots=True, kw_only=True, eq=False, repr=False)
 class AppServerDaemonStop(Command):
     """`codex app-server daemon stop`: Stop the local app server daemon"""
 
@@ -1348,7 +1348,7 @@ class AppServerDaemonStop(Command):
     )
 
 
-@dataclass(slots=True, kw_only=True, repr=False)
+@dataclass(slots=True, kw_only=True, eq=False, repr=False)
 class AppServerDaemonUpdate(Command):
     """`codex app-server daemon update`: Update the daemon package (may interrupt running work)"""
 
@@ -1517,7 +1517,7 @@ class AppServerDaemonUpdate(Command):
     )
 
 
-@dataclass(slots=True, kw_only=True, repr=False)
+@dataclass(slots=True, kw_only=True, eq=False, repr=False)
 class AppServerDaemonVersion(Command):
     """`codex app-server daemon version`: Print local CLI and running app-server versions as
     JSON
@@ -1682,7 +1682,7 @@ class AppServerDaemonVersion(Command):
     )
 
 
-@dataclass(slots=True, kw_only=True, repr=False)
+@dataclass(slots=True, kw_only=True, eq=False, repr=False)
 class AppServerGenerateJsonSchema(Command):
     """`codex app-server generate-json-schema`: [experimental] Generate JSON Schema for the app
     server protocol
@@ -1853,7 +1853,7 @@ class AppServerGenerateJsonSchema(Command):
     )
 
 
-@dataclass(slots=True, kw_only=True, repr=False)
+@dataclass(slots=True, kw_only=True, eq=False, repr=False)
 class AppServerGenerateTs(Command):
     """`codex app-server generate-ts`: [experimental] Generate TypeScript bindings for the app
     server protocol
@@ -2027,7 +2027,7 @@ class AppServerGenerateTs(Command):
     )
 
 
-@dataclass(slots=True, kw_only=True, repr=False)
+@dataclass(slots=True, kw_only=True, eq=False, repr=False)
 class AppServerProxy(Command):
     """`codex app-server proxy`: Proxy stdio bytes to the running app-server control socket"""
 

@@ -12,7 +12,7 @@ from .._argv import Command as Command
 from .._dataclass import dataclass
 
 
-@dataclass(slots=True, kw_only=True, repr=False)
+@dataclass(slots=True, kw_only=True, eq=False, repr=False)
 class Apply(Command):
     """`codex apply`: Apply the latest diff produced by Codex agent as a `git apply` to your
     local working tree

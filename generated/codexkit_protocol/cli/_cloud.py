@@ -12,7 +12,7 @@ from .._argv import Command as Command
 from .._dataclass import dataclass
 
 
-@dataclass(slots=True, kw_only=True, repr=False)
+@dataclass(slots=True, kw_only=True, eq=False, repr=False)
 class Cloud(Command):
     """`codex cloud`: [EXPERIMENTAL] Browse tasks from Codex Cloud and apply changes locally"""
 
@@ -120,7 +120,7 @@ class Cloud(Command):
     )
 
 
-@dataclass(slots=True, kw_only=True, repr=False)
+@dataclass(slots=True, kw_only=True, eq=False, repr=False)
 class CloudApply(Command):
     """`codex cloud apply`: Apply the diff for a Codex Cloud task locally"""
 
@@ -234,7 +234,7 @@ class CloudApply(Command):
     )
 
 
-@dataclass(slots=True, kw_only=True, repr=False)
+@dataclass(slots=True, kw_only=True, eq=False, repr=False)
 class CloudDiff(Command):
     """`codex cloud diff`: Show the unified diff for a Codex Cloud task"""
 
@@ -348,7 +348,7 @@ class CloudDiff(Command):
     )
 
 
-@dataclass(slots=True, kw_only=True, repr=False)
+@dataclass(slots=True, kw_only=True, eq=False, repr=False)
 class CloudExec(Command):
     """`codex cloud exec`: Submit a new Codex Cloud task without launching the TUI"""
 
@@ -471,7 +471,7 @@ class CloudExec(Command):
     )
 
 
-@dataclass(slots=True, kw_only=True, repr=False)
+@dataclass(slots=True, kw_only=True, eq=False, repr=False)
 class CloudList(Command):
     """`codex cloud list`: List Codex Cloud tasks"""
 
@@ -594,7 +594,7 @@ class CloudList(Command):
     )
 
 
-@dataclass(slots=True, kw_only=True, repr=False)
+@dataclass(slots=True, kw_only=True, eq=False, repr=False)
 class CloudStatus(Command):
     """`codex cloud status`: Show the status of a Codex Cloud task"""
 

@@ -12,7 +12,7 @@ from .._argv import Command as Command
 from .._dataclass import dataclass
 
 
-@dataclass(slots=True, kw_only=True, repr=False)
+@dataclass(slots=True, kw_only=True, eq=False, repr=False)
 class Debug(Command):
     """`codex debug`: Debugging tools"""
 
@@ -120,7 +120,7 @@ class Debug(Command):
     )
 
 
-@dataclass(slots=True, kw_only=True, repr=False)
+@dataclass(slots=True, kw_only=True, eq=False, repr=False)
 class DebugAppServer(Command):
     """`codex debug app-server`: Tooling: helps debug the app server"""
 
@@ -228,7 +228,7 @@ class DebugAppServer(Command):
     )
 
 
-@dataclass(slots=True, kw_only=True, repr=False)
+@dataclass(slots=True, kw_only=True, eq=False, repr=False)
 class DebugAppServerSendMessageV2(Command):
     """`codex debug app-server send-message-v2`"""
 
@@ -338,7 +338,7 @@ class DebugAppServerSendMessageV2(Command):
     )
 
 
-@dataclass(slots=True, kw_only=True, repr=False)
+@dataclass(slots=True, kw_only=True, eq=False, repr=False)
 class DebugModels(Command):
     """`codex debug models`: Render the raw model catalog as JSON"""
 
@@ -449,7 +449,7 @@ class DebugModels(Command):
     )
 
 
-@dataclass(slots=True, kw_only=True, repr=False)
+@dataclass(slots=True, kw_only=True, eq=False, repr=False)
 class DebugPromptInput(Command):
     """`codex debug prompt-input`: Render the model-visible prompt input list as JSON"""
 

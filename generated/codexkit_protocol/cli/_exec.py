@@ -12,7 +12,7 @@ from .._argv import Command as Command
 from .._dataclass import dataclass
 
 
-@dataclass(slots=True, kw_only=True, repr=False)
+@dataclass(slots=True, kw_only=True, eq=False, repr=False)
 class Exec(Command):
     """`codex exec`: Run Codex non-interactively"""
 
@@ -185,7 +185,7 @@ class Exec(Command):
     )
 
 
-@dataclass(slots=True, kw_only=True, repr=False)
+@dataclass(slots=True, kw_only=True, eq=False, repr=False)
 class ExecFork(Command):
     """`codex exec fork`: Fork a previous session by id into a new session"""
 
@@ -349,7 +349,7 @@ class ExecFork(Command):
     )
 
 
-@dataclass(slots=True, kw_only=True, repr=False)
+@dataclass(slots=True, kw_only=True, eq=False, repr=False)
 class ExecResume(Command):
     """`codex exec resume`: Resume a previous session by id or pick the most recent with --last"""
 
@@ -521,7 +521,7 @@ class ExecResume(Command):
     )
 
 
-@dataclass(slots=True, kw_only=True, repr=False)
+@dataclass(slots=True, kw_only=True, eq=False, repr=False)
 class ExecReview(Command):
     """`codex exec review`: Run a code review against the current repository"""
 

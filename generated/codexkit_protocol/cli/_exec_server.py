@@ -12,7 +12,7 @@ from .._argv import Command as Command
 from .._dataclass import dataclass
 
 
-@dataclass(slots=True, kw_only=True, repr=False)
+@dataclass(slots=True, kw_only=True, eq=False, repr=False)
 class ExecServer(Command):
     """`codex exec-server`: [EXPERIMENTAL] Run the standalone exec-server service"""
 
@@ -264,7 +264,7 @@ class ExecServer(Command):
     )
 
 
-@dataclass(slots=True, kw_only=True, repr=False)
+@dataclass(slots=True, kw_only=True, eq=False, repr=False)
 class ExecServerForward(Command):
     """`codex exec-server forward`: Register an existing WebSocket exec-server as a remote
     environment

@@ -12,7 +12,7 @@ from .._argv import Command as Command
 from .._dataclass import dataclass
 
 
-@dataclass(slots=True, kw_only=True, repr=False)
+@dataclass(slots=True, kw_only=True, eq=False, repr=False)
 class Features(Command):
     """`codex features`: Inspect feature flags"""
 
@@ -120,7 +120,7 @@ class Features(Command):
     )
 
 
-@dataclass(slots=True, kw_only=True, repr=False)
+@dataclass(slots=True, kw_only=True, eq=False, repr=False)
 class FeaturesDisable(Command):
     """`codex features disable`: Disable a feature in config.toml"""
 
@@ -231,7 +231,7 @@ class FeaturesDisable(Command):
     )
 
 
-@dataclass(slots=True, kw_only=True, repr=False)
+@dataclass(slots=True, kw_only=True, eq=False, repr=False)
 class FeaturesEnable(Command):
     """`codex features enable`: Enable a feature in config.toml"""
 
@@ -342,7 +342,7 @@ class FeaturesEnable(Command):
     )
 
 
-@dataclass(slots=True, kw_only=True, repr=False)
+@dataclass(slots=True, kw_only=True, eq=False, repr=False)
 class FeaturesList(Command):
     """`codex features list`: List known features with their stage and effective state"""
 

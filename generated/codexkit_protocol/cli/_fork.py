@@ -12,7 +12,7 @@ from .._argv import Command as Command
 from .._dataclass import dataclass
 
 
-@dataclass(slots=True, kw_only=True, repr=False)
+@dataclass(slots=True, kw_only=True, eq=False, repr=False)
 class Fork(Command):
     """`codex fork`: Fork a previous interactive session (picker by default; use --last to fork
     the most recent)

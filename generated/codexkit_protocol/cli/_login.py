@@ -12,7 +12,7 @@ from .._argv import Command as Command
 from .._dataclass import dataclass
 
 
-@dataclass(slots=True, kw_only=True, repr=False)
+@dataclass(slots=True, kw_only=True, eq=False, repr=False)
 class Login(Command):
     """`codex login`: Manage login"""
 
@@ -132,7 +132,7 @@ class Login(Command):
     )
 
 
-@dataclass(slots=True, kw_only=True, repr=False)
+@dataclass(slots=True, kw_only=True, eq=False, repr=False)
 class LoginStatus(Command):
     """`codex login status`: Show login status"""
 

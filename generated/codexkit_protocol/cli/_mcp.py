@@ -12,7 +12,7 @@ from .._argv import Command as Command
 from .._dataclass import dataclass
 
 
-@dataclass(slots=True, kw_only=True, repr=False)
+@dataclass(slots=True, kw_only=True, eq=False, repr=False)
 class Mcp(Command):
     """`codex mcp`: Manage external MCP servers for Codex"""
 
@@ -120,7 +120,7 @@ class Mcp(Command):
     )
 
 
-@dataclass(slots=True, kw_only=True, repr=False)
+@dataclass(slots=True, kw_only=True, eq=False, repr=False)
 class McpAdd(Command):
     """`codex mcp add`"""
 
@@ -268,7 +268,7 @@ class McpAdd(Command):
     _needs_one_of = (("url", "command"),)
 
 
-@dataclass(slots=True, kw_only=True, repr=False)
+@dataclass(slots=True, kw_only=True, eq=False, repr=False)
 class McpGet(Command):
     """`codex mcp get`"""
 
@@ -382,7 +382,7 @@ class McpGet(Command):
     )
 
 
-@dataclass(slots=True, kw_only=True, repr=False)
+@dataclass(slots=True, kw_only=True, eq=False, repr=False)
 class McpList(Command):
     """`codex mcp list`"""
 
@@ -493,7 +493,7 @@ class McpList(Command):
     )
 
 
-@dataclass(slots=True, kw_only=True, repr=False)
+@dataclass(slots=True, kw_only=True, eq=False, repr=False)
 class McpLogin(Command):
     """`codex mcp login`"""
 
@@ -623,7 +623,7 @@ class McpLogin(Command):
     )
 
 
-@dataclass(slots=True, kw_only=True, repr=False)
+@dataclass(slots=True, kw_only=True, eq=False, repr=False)
 class McpLogout(Command):
     """`codex mcp logout`"""
 
@@ -734,7 +734,7 @@ class McpLogout(Command):
     )
 
 
-@dataclass(slots=True, kw_only=True, repr=False)
+@dataclass(slots=True, kw_only=True, eq=False, repr=False)
 class McpRemove(Command):
     """`codex mcp remove`"""
 

@@ -12,7 +12,7 @@ from .._argv import Command as Command
 from .._dataclass import dataclass
 
 
-@dataclass(slots=True, kw_only=True, repr=False)
+@dataclass(slots=True, kw_only=True, eq=False, repr=False)
 class MigrateRollouts(Command):
     """`codex migrate-rollouts`: Inspect or migrate legacy local sessions to paginated thread
     history

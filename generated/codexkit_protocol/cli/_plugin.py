@@ -12,7 +12,7 @@ from .._argv import Command as Command
 from .._dataclass import dataclass
 
 
-@dataclass(slots=True, kw_only=True, repr=False)
+@dataclass(slots=True, kw_only=True, eq=False, repr=False)
 class Plugin(Command):
     """`codex plugin`: Manage Codex plugins"""
 
@@ -120,7 +120,7 @@ class Plugin(Command):
     )
 
 
-@dataclass(slots=True, kw_only=True, repr=False)
+@dataclass(slots=True, kw_only=True, eq=False, repr=False)
 class PluginAdd(Command):
     """`codex plugin add`: Install a plugin from a configured or remote marketplace.
 
@@ -240,7 +240,7 @@ class PluginAdd(Command):
     )
 
 
-@dataclass(slots=True, kw_only=True, repr=False)
+@dataclass(slots=True, kw_only=True, eq=False, repr=False)
 class PluginList(Command):
     """`codex plugin list`: List plugins available from configured and remote marketplaces"""
 
@@ -357,7 +357,7 @@ class PluginList(Command):
     )
 
 
-@dataclass(slots=True, kw_only=True, repr=False)
+@dataclass(slots=True, kw_only=True, eq=False, repr=False)
 class PluginMarketplace(Command):
     """`codex plugin marketplace`: Add, list, upgrade, or remove configured plugin marketplaces"""
 
@@ -465,7 +465,7 @@ class PluginMarketplace(Command):
     )
 
 
-@dataclass(slots=True, kw_only=True, repr=False)
+@dataclass(slots=True, kw_only=True, eq=False, repr=False)
 class PluginMarketplaceAdd(Command):
     """`codex plugin marketplace add`: Add a local or Git marketplace to the configured
     marketplace sources
@@ -587,7 +587,7 @@ class PluginMarketplaceAdd(Command):
     )
 
 
-@dataclass(slots=True, kw_only=True, repr=False)
+@dataclass(slots=True, kw_only=True, eq=False, repr=False)
 class PluginMarketplaceList(Command):
     """`codex plugin marketplace list`: List plugin marketplaces Codex is currently considering
     and their roots
@@ -700,7 +700,7 @@ class PluginMarketplaceList(Command):
     )
 
 
-@dataclass(slots=True, kw_only=True, repr=False)
+@dataclass(slots=True, kw_only=True, eq=False, repr=False)
 class PluginMarketplaceRemove(Command):
     """`codex plugin marketplace remove`: Remove a configured marketplace source by name"""
 
@@ -814,7 +814,7 @@ class PluginMarketplaceRemove(Command):
     )
 
 
-@dataclass(slots=True, kw_only=True, repr=False)
+@dataclass(slots=True, kw_only=True, eq=False, repr=False)
 class PluginMarketplaceUpgrade(Command):
     """`codex plugin marketplace upgrade`: Refresh configured Git marketplace snapshots.
 
@@ -931,7 +931,7 @@ class PluginMarketplaceUpgrade(Command):
     )
 
 
-@dataclass(slots=True, kw_only=True, repr=False)
+@dataclass(slots=True, kw_only=True, eq=False, repr=False)
 class PluginRemove(Command):
     """`codex plugin remove`: Uninstall a plugin and remove its local cache.
 

@@ -12,7 +12,7 @@ from .._argv import Command as Command
 from .._dataclass import dataclass
 
 
-@dataclass(slots=True, kw_only=True, repr=False)
+@dataclass(slots=True, kw_only=True, eq=False, repr=False)
 class RemoteControl(Command):
     """`codex remote-control`: [experimental] Manage the app-server daemon with remote control
     enabled
@@ -125,7 +125,7 @@ class RemoteControl(Command):
     )
 
 
-@dataclass(slots=True, kw_only=True, repr=False)
+@dataclass(slots=True, kw_only=True, eq=False, repr=False)
 class RemoteControlPair(Command):
     """`codex remote-control pair`: Create and print a short-lived manual pairing code"""
 
@@ -236,7 +236,7 @@ class RemoteControlPair(Command):
     )
 
 
-@dataclass(slots=True, kw_only=True, repr=False)
+@dataclass(slots=True, kw_only=True, eq=False, repr=False)
 class RemoteControlStart(Command):
     """`codex remote-control start`: Start the app-server daemon with remote control enabled"""
 
@@ -347,7 +347,7 @@ class RemoteControlStart(Command):
     )
 
 
-@dataclass(slots=True, kw_only=True, repr=False)
+@dataclass(slots=True, kw_only=True, eq=False, repr=False)
 class RemoteControlStop(Command):
     """`codex remote-control stop`: Stop the app-server daemon"""
 

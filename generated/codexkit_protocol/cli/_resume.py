@@ -12,7 +12,7 @@ from .._argv import Command as Command
 from .._dataclass import dataclass
 
 
-@dataclass(slots=True, kw_only=True, repr=False)
+@dataclass(slots=True, kw_only=True, eq=False, repr=False)
 class Resume(Command):
     """`codex resume`: Resume a previous interactive session (picker by default; use --last to
     continue the most recent)

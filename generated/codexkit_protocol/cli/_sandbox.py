@@ -12,7 +12,7 @@ from .._argv import Command as Command
 from .._dataclass import dataclass
 
 
-@dataclass(slots=True, kw_only=True, repr=False)
+@dataclass(slots=True, kw_only=True, eq=False, repr=False)
 class Sandbox(Command):
     """`codex sandbox`: Run commands within a Codex-provided sandbox"""
 
@@ -149,7 +149,7 @@ class Sandbox(Command):
     )
 
 
-@dataclass(slots=True, kw_only=True, repr=False)
+@dataclass(slots=True, kw_only=True, eq=False, repr=False)
 class SandboxUninstall(Command):
     """`codex sandbox uninstall`: Remove the legacy Windows sandbox's machine-wide accounts and
     network rules

@@ -7,7 +7,8 @@ from collections.abc import Callable
 from typing import Any, Literal, TypeAlias
 
 from .._dataclass import dataclass
-from .._model import NULL, UnknownVariant, WireModel
+from .._model import NULL, WireModel
+from .._unknown import UnknownVariant
 from .._wire import UNSET, Unset
 from ._scalars import (
     AccountRoutingOverride,
@@ -151,6 +152,7 @@ class AmazonBedrockAccessKeysLoginAccountParams(WireModel):
         "provider_id": "providerId",
         "session_token": "sessionToken",
     }
+    _tags = ("type",)
     _never_null = ("type", "accessKeyId", "region", "secretAccessKey")
 
     @staticmethod
@@ -174,6 +176,7 @@ class AmazonBedrockAccount(WireModel):
     uses_codex_managed_credentials: bool = False
 
     _wire_names = {"type": "type", "uses_codex_managed_credentials": "usesCodexManagedCredentials"}
+    _tags = ("type",)
     _never_null = ("type", "usesCodexManagedCredentials")
 
     @staticmethod
@@ -201,6 +204,7 @@ class AmazonBedrockLoginAccountParams(WireModel):
         "region": "region",
         "provider_id": "providerId",
     }
+    _tags = ("type",)
     _never_null = ("type", "apiKey", "region")
 
     @staticmethod
@@ -221,6 +225,7 @@ class AmazonBedrockLoginAccountResponse(WireModel):
     type: Literal["amazonBedrock"] = "amazonBedrock"
 
     _wire_names = {"type": "type"}
+    _tags = ("type",)
     _never_null = ("type",)
 
     @staticmethod
@@ -238,6 +243,7 @@ class ApiKeyAccount(WireModel):
     type: Literal["apiKey"] = "apiKey"
 
     _wire_names = {"type": "type"}
+    _tags = ("type",)
     _never_null = ("type",)
 
     @staticmethod
@@ -256,6 +262,7 @@ class ApiKeyLoginAccountParams(WireModel):
     api_key: str
 
     _wire_names = {"type": "type", "api_key": "apiKey"}
+    _tags = ("type",)
     _never_null = ("type", "apiKey")
 
     @staticmethod
@@ -274,6 +281,7 @@ class ApiKeyLoginAccountResponse(WireModel):
     type: Literal["apiKey"] = "apiKey"
 
     _wire_names = {"type": "type"}
+    _tags = ("type",)
     _never_null = ("type",)
 
     @staticmethod
@@ -456,6 +464,7 @@ class ChatgptAccount(WireModel):
         "plan_type": "planType",
         "workspace_name": "workspaceName",
     }
+    _tags = ("type",)
     _never_null = ("type", "planType")
 
     @staticmethod
@@ -495,6 +504,7 @@ class ChatgptAuthTokensLoginAccountParams(WireModel):
         "chatgpt_account_id": "chatgptAccountId",
         "chatgpt_plan_type": "chatgptPlanType",
     }
+    _tags = ("type",)
     _never_null = ("type", "accessToken", "chatgptAccountId")
 
     @staticmethod
@@ -515,6 +525,7 @@ class ChatgptAuthTokensLoginAccountResponse(WireModel):
     type: Literal["chatgptAuthTokens"] = "chatgptAuthTokens"
 
     _wire_names = {"type": "type"}
+    _tags = ("type",)
     _never_null = ("type",)
 
     @staticmethod
@@ -584,6 +595,7 @@ class ChatgptDeviceCodeLoginAccountParams(WireModel):
     type: Literal["chatgptDeviceCode"] = "chatgptDeviceCode"
 
     _wire_names = {"type": "type"}
+    _tags = ("type",)
     _never_null = ("type",)
 
     @staticmethod
@@ -611,6 +623,7 @@ class ChatgptDeviceCodeLoginAccountResponse(WireModel):
         "user_code": "userCode",
         "verification_url": "verificationUrl",
     }
+    _tags = ("type",)
     _never_null = ("type", "loginId", "userCode", "verificationUrl")
 
     @staticmethod
@@ -639,6 +652,7 @@ class ChatgptLoginAccountParams(WireModel):
         "codex_streamlined_login": "codexStreamlinedLogin",
         "use_hosted_login_success_page": "useHostedLoginSuccessPage",
     }
+    _tags = ("type",)
     _never_null = ("type", "codexStreamlinedLogin", "useHostedLoginSuccessPage")
 
     @staticmethod
@@ -662,6 +676,7 @@ class ChatgptLoginAccountResponse(WireModel):
     login_id: str
 
     _wire_names = {"type": "type", "auth_url": "authUrl", "login_id": "loginId"}
+    _tags = ("type",)
     _never_null = ("type", "authUrl", "loginId")
 
     @staticmethod
@@ -681,6 +696,7 @@ class ConfigServerGatewayOAuthTarget(WireModel):
     kind: Literal["configServer"] = "configServer"
 
     _wire_names = {"kind": "kind"}
+    _tags = ("kind",)
     _never_null = ("kind",)
 
     @staticmethod
@@ -764,6 +780,7 @@ class EnvironmentBedrockSetupParams(WireModel):
     """Defaults to Amazon Bedrock Mantle when omitted."""
 
     _wire_names = {"type": "type", "region": "region", "provider_id": "providerId"}
+    _tags = ("type",)
     _never_null = ("type", "region")
 
     @staticmethod
@@ -923,6 +940,7 @@ class GcpAccount(WireModel):
     type: Literal["gcp"] = "gcp"
 
     _wire_names = {"type": "type"}
+    _tags = ("type",)
     _never_null = ("type",)
 
     @staticmethod
@@ -1233,6 +1251,7 @@ class ProfileBedrockSetupParams(WireModel):
         "region": "region",
         "provider_id": "providerId",
     }
+    _tags = ("type",)
     _never_null = ("type", "profile", "region")
 
     @staticmethod

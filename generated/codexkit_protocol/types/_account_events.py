@@ -3,7 +3,7 @@
 
 from __future__ import annotations
 
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Literal
 
 from .._dataclass import dataclass
 from .._model import NULL, WireModel
@@ -23,7 +23,7 @@ _new = object.__new__
 class AccountLoginCompletedNotification(WireModel):
     """Account login completed notification."""
 
-    method: ClassVar[str] = "account/login/completed"
+    method: ClassVar[Literal["account/login/completed"]] = "account/login/completed"
 
     success: bool
     error: str | None = None
@@ -58,7 +58,7 @@ class AccountRateLimitsUpdatedNotification(WireModel):
     rolling update and does not clear a previously observed value.
     """
 
-    method: ClassVar[str] = "account/rateLimits/updated"
+    method: ClassVar[Literal["account/rateLimits/updated"]] = "account/rateLimits/updated"
 
     rate_limits: RateLimitSnapshot
 
@@ -79,7 +79,7 @@ class AccountRateLimitsUpdatedNotification(WireModel):
 class AccountUpdatedNotification(WireModel):
     """Account updated notification."""
 
-    method: ClassVar[str] = "account/updated"
+    method: ClassVar[Literal["account/updated"]] = "account/updated"
 
     auth_mode: AuthMode | None = None
     plan_type: PlanType | None = None
@@ -102,7 +102,7 @@ class AccountUpdatedNotification(WireModel):
 class GatewayOAuthChangedNotification(WireModel):
     """Gateway oauth changed notification."""
 
-    method: ClassVar[str] = "account/gatewayOAuth/changed"
+    method: ClassVar[Literal["account/gatewayOAuth/changed"]] = "account/gatewayOAuth/changed"
 
     provider_id: str
     status: GatewayOAuthStatus

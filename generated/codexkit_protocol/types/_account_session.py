@@ -6,7 +6,8 @@ from __future__ import annotations
 from typing import Any, TypeAlias
 
 from .._dataclass import dataclass
-from .._model import UnknownVariant, WireModel, fits
+from .._model import WireModel, fits
+from .._unknown import UnknownVariant
 from .._wire import UNSET, Unset
 from ._scalars import AccountSessionWorkspaceKind
 

@@ -3,7 +3,7 @@
 
 from __future__ import annotations
 
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Literal
 
 from .._dataclass import dataclass
 from .._model import WireModel
@@ -16,7 +16,7 @@ _new = object.__new__
 class AppListUpdatedNotification(WireModel):
     """EXPERIMENTAL - notification emitted when the app list changes."""
 
-    method: ClassVar[str] = "app/list/updated"
+    method: ClassVar[Literal["app/list/updated"]] = "app/list/updated"
 
     data: list[AppInfo]
 

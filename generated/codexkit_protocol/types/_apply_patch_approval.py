@@ -7,7 +7,8 @@ from collections.abc import Callable
 from typing import Any, Literal, TypeAlias
 
 from .._dataclass import dataclass
-from .._model import NULL, UnknownVariant, WireModel, fits, is_a
+from .._model import NULL, WireModel, fits, is_a
+from .._unknown import UnknownVariant
 from ._scalars import NetworkPolicyRuleAction, ThreadId
 
 _new = object.__new__
@@ -21,6 +22,7 @@ class AddFileChange(WireModel):
     content: str
 
     _wire_names = {"type": "type", "content": "content"}
+    _tags = ("type",)
     _never_null = ("type", "content")
 
     @staticmethod
@@ -123,6 +125,7 @@ class DeleteFileChange(WireModel):
     content: str
 
     _wire_names = {"type": "type", "content": "content"}
+    _tags = ("type",)
     _never_null = ("type", "content")
 
     @staticmethod
@@ -261,6 +264,7 @@ class UpdateFileChange(WireModel):
 
     _wire_names = {"type": "type", "unified_diff": "unified_diff", "move_path": "move_path"}
     _camel_case = {"unified_diff": "unifiedDiff", "move_path": "movePath"}
+    _tags = ("type",)
     _never_null = ("type", "unified_diff")
 
     @staticmethod

@@ -3,7 +3,7 @@
 
 from __future__ import annotations
 
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Literal
 
 from .._dataclass import dataclass
 from .._model import WireModel
@@ -15,7 +15,9 @@ _new = object.__new__
 class StrictReviewRequiredNotification(WireModel):
     """Strict review required notification."""
 
-    method: ClassVar[str] = "autoApprovalReview/strictReviewRequired"
+    method: ClassVar[Literal["autoApprovalReview/strictReviewRequired"]] = (
+        "autoApprovalReview/strictReviewRequired"
+    )
 
     started_at_ms: int
     """Unix timestamp (in milliseconds) when this review started."""

@@ -3,7 +3,7 @@
 
 from __future__ import annotations
 
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Literal
 
 from .._dataclass import dataclass
 from .._model import WireModel
@@ -20,7 +20,7 @@ class CommandExecOutputDeltaNotification(WireModel):
     server terminates the process.
     """
 
-    method: ClassVar[str] = "command/exec/outputDelta"
+    method: ClassVar[Literal["command/exec/outputDelta"]] = "command/exec/outputDelta"
 
     cap_reached: bool
     """`true` on the final streamed chunk for a stream when `outputBytesCap` truncated later

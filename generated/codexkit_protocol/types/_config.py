@@ -8,7 +8,8 @@ from dataclasses import field
 from typing import Any, Literal, TypeAlias
 
 from .._dataclass import dataclass
-from .._model import NULL, UnknownVariant, WireModel
+from .._model import NULL, WireModel
+from .._unknown import UnknownVariant
 from .._wire import UNSET, Unset
 from ._scalars import (
     AbsolutePathBuf,
@@ -576,6 +577,7 @@ class EnterpriseManagedConfigLayerSource(WireModel):
     """
 
     _wire_names = {"type": "type", "id": "id", "name": "name"}
+    _tags = ("type",)
     _never_null = ("type", "id", "name")
 
     @staticmethod
@@ -600,6 +602,7 @@ class LegacyManagedConfigTomlFromFileConfigLayerSource(WireModel):
     file: AbsolutePathBuf
 
     _wire_names = {"type": "type", "file": "file"}
+    _tags = ("type",)
     _never_null = ("type", "file")
 
     @staticmethod
@@ -618,6 +621,7 @@ class LegacyManagedConfigTomlFromMdmConfigLayerSource(WireModel):
     type: Literal["legacyManagedConfigTomlFromMdm"] = "legacyManagedConfigTomlFromMdm"
 
     _wire_names = {"type": "type"}
+    _tags = ("type",)
     _never_null = ("type",)
 
     @staticmethod
@@ -650,6 +654,7 @@ class MdmConfigLayerSource(WireModel):
     key: str
 
     _wire_names = {"type": "type", "domain": "domain", "key": "key"}
+    _tags = ("type",)
     _never_null = ("type", "domain", "key")
 
     @staticmethod
@@ -698,6 +703,7 @@ class PackagedDefaultsConfigLayerSource(WireModel):
     """Path to the packaged default configuration file."""
 
     _wire_names = {"type": "type", "file": "file"}
+    _tags = ("type",)
     _never_null = ("type", "file")
 
     @staticmethod
@@ -719,6 +725,7 @@ class ProjectConfigLayerSource(WireModel):
     dot_codex_folder: AbsolutePathBuf
 
     _wire_names = {"type": "type", "dot_codex_folder": "dotCodexFolder"}
+    _tags = ("type",)
     _never_null = ("type", "dotCodexFolder")
 
     @staticmethod
@@ -772,6 +779,7 @@ class SessionFlagsConfigLayerSource(WireModel):
     type: Literal["sessionFlags"] = "sessionFlags"
 
     _wire_names = {"type": "type"}
+    _tags = ("type",)
     _never_null = ("type",)
 
     @staticmethod
@@ -791,6 +799,7 @@ class SystemConfigLayerSource(WireModel):
     """This is the path to the system config.toml file, though it is not guaranteed to exist."""
 
     _wire_names = {"type": "type", "file": "file"}
+    _tags = ("type",)
     _never_null = ("type", "file")
 
     @staticmethod
@@ -835,6 +844,7 @@ class UserConfigLayerSource(WireModel):
     """
 
     _wire_names = {"type": "type", "file": "file", "profile": "profile"}
+    _tags = ("type",)
     _never_null = ("type", "file")
 
     @staticmethod

@@ -8,7 +8,8 @@ from dataclasses import field
 from typing import Any, Literal, TypeAlias
 
 from .._dataclass import dataclass
-from .._model import NULL, UnknownVariant, WireModel, fits, is_a
+from .._model import NULL, WireModel, fits, is_a
+from .._unknown import UnknownVariant
 from ._scalars import (
     AllowDenyRequirement,
     ApprovalsReviewer,
@@ -38,6 +39,7 @@ class AgentConfiguredHookHandler(WireModel):
     type: Literal["agent"] = "agent"
 
     _wire_names = {"type": "type"}
+    _tags = ("type",)
     _never_null = ("type",)
 
     @staticmethod
@@ -249,6 +251,7 @@ class CommandConfiguredHookHandler(WireModel):
         "status_message": "statusMessage",
         "timeout_sec": "timeoutSec",
     }
+    _tags = ("type",)
     _never_null = ("type", "async", "command")
 
     @staticmethod
@@ -704,6 +707,7 @@ class McpToolConfiguredHookHandler(WireModel):
         "status_message": "statusMessage",
         "timeout_sec": "timeoutSec",
     }
+    _tags = ("type",)
     _never_null = ("type", "input", "server", "tool")
 
     @staticmethod
@@ -1028,6 +1032,7 @@ class PromptConfiguredHookHandler(WireModel):
     type: Literal["prompt"] = "prompt"
 
     _wire_names = {"type": "type"}
+    _tags = ("type",)
     _never_null = ("type",)
 
     @staticmethod

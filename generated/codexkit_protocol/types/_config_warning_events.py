@@ -3,7 +3,7 @@
 
 from __future__ import annotations
 
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Literal
 
 from .._dataclass import dataclass
 from .._model import NULL, WireModel
@@ -15,7 +15,7 @@ _new = object.__new__
 class ConfigWarningNotification(WireModel):
     """Config warning notification."""
 
-    method: ClassVar[str] = "configWarning"
+    method: ClassVar[Literal["configWarning"]] = "configWarning"
 
     summary: str
     """Concise summary of the warning."""

@@ -3,7 +3,7 @@
 
 from __future__ import annotations
 
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Literal
 
 from .._dataclass import dataclass
 from .._model import WireModel
@@ -15,7 +15,7 @@ _new = object.__new__
 class DeprecationNoticeNotification(WireModel):
     """Deprecation notice notification."""
 
-    method: ClassVar[str] = "deprecationNotice"
+    method: ClassVar[Literal["deprecationNotice"]] = "deprecationNotice"
 
     summary: str
     """Concise summary of what is deprecated."""

@@ -7,7 +7,8 @@ from collections.abc import Callable
 from typing import Any, Literal, TypeAlias
 
 from .._dataclass import dataclass
-from .._model import NULL, UnknownVariant, WireModel, fits
+from .._model import NULL, WireModel, fits
+from .._unknown import UnknownVariant
 from ._account import (
     BedrockCheckGovCloudRequirementsParams,
     BedrockDiscoverParams,
@@ -351,6 +352,7 @@ class AccountBedrockCheckGovCloudRequirementsClientRequest(WireModel):
     params: BedrockCheckGovCloudRequirementsParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -374,6 +376,7 @@ class AccountBedrockDiscoverClientRequest(WireModel):
     params: BedrockDiscoverParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -397,6 +400,7 @@ class AccountBedrockSetupClientRequest(WireModel):
     params: BedrockSetupParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -420,6 +424,7 @@ class AccountChatgptAuthTokensRefreshServerRequest(WireModel):
     params: ChatgptAuthTokensRefreshParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -443,6 +448,7 @@ class AccountGatewayOAuthCancelClientRequest(WireModel):
     params: None = None
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id")
 
     @staticmethod
@@ -465,6 +471,7 @@ class AccountGatewayOAuthChangedServerNotification(WireModel):
     """Unix timestamp (in milliseconds) when app-server emitted this notification."""
 
     _wire_names = {"method": "method", "params": "params", "emitted_at_ms": "emittedAtMs"}
+    _tags = ("method",)
     _never_null = ("method", "params", "emittedAtMs")
 
     @staticmethod
@@ -488,6 +495,7 @@ class AccountGatewayOAuthLoginClientRequest(WireModel):
     params: GatewayOAuthLoginParams | None = None
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id")
 
     @staticmethod
@@ -511,6 +519,7 @@ class AccountGatewayOAuthReadClientRequest(WireModel):
     params: GatewayOAuthReadParams | None = None
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id")
 
     @staticmethod
@@ -534,6 +543,7 @@ class AccountGcpSetupClientRequest(WireModel):
     params: GcpSetupParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -557,6 +567,7 @@ class AccountLoginCancelClientRequest(WireModel):
     params: CancelLoginAccountParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -581,6 +592,7 @@ class AccountLoginCompletedServerNotification(WireModel):
     """Unix timestamp (in milliseconds) when app-server emitted this notification."""
 
     _wire_names = {"method": "method", "params": "params", "emitted_at_ms": "emittedAtMs"}
+    _tags = ("method",)
     _never_null = ("method", "params", "emittedAtMs")
 
     @staticmethod
@@ -604,6 +616,7 @@ class AccountLoginStartClientRequest(WireModel):
     params: LoginAccountParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -627,6 +640,7 @@ class AccountLogoutClientRequest(WireModel):
     params: None = None
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id")
 
     @staticmethod
@@ -648,6 +662,7 @@ class AccountRateLimitResetCreditConsumeClientRequest(WireModel):
     params: ConsumeAccountRateLimitResetCreditParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -671,6 +686,7 @@ class AccountRateLimitsReadClientRequest(WireModel):
     params: GetAccountRateLimitsParams | None = None
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id")
 
     @staticmethod
@@ -695,6 +711,7 @@ class AccountRateLimitsUpdatedServerNotification(WireModel):
     """Unix timestamp (in milliseconds) when app-server emitted this notification."""
 
     _wire_names = {"method": "method", "params": "params", "emitted_at_ms": "emittedAtMs"}
+    _tags = ("method",)
     _never_null = ("method", "params", "emittedAtMs")
 
     @staticmethod
@@ -718,6 +735,7 @@ class AccountReadClientRequest(WireModel):
     params: GetAccountParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -741,6 +759,7 @@ class AccountSecuritySetupReadClientRequest(WireModel):
     params: None = None
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id")
 
     @staticmethod
@@ -762,6 +781,7 @@ class AccountSendAddCreditsNudgeEmailClientRequest(WireModel):
     params: SendAddCreditsNudgeEmailParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -785,6 +805,7 @@ class AccountSessionListClientRequest(WireModel):
     params: AccountSessionsListParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -808,6 +829,7 @@ class AccountSessionSwitchClientRequest(WireModel):
     params: AccountSessionsSwitchParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -832,6 +854,7 @@ class AccountUpdatedServerNotification(WireModel):
     """Unix timestamp (in milliseconds) when app-server emitted this notification."""
 
     _wire_names = {"method": "method", "params": "params", "emitted_at_ms": "emittedAtMs"}
+    _tags = ("method",)
     _never_null = ("method", "params", "emittedAtMs")
 
     @staticmethod
@@ -855,6 +878,7 @@ class AccountUsageReadClientRequest(WireModel):
     params: GetAccountTokenUsageParams | None = None
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id")
 
     @staticmethod
@@ -878,6 +902,7 @@ class AccountWorkspaceMessagesReadClientRequest(WireModel):
     params: None = None
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id")
 
     @staticmethod
@@ -947,6 +972,7 @@ class AppInstalledClientRequest(WireModel):
     params: AppsInstalledParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -1004,6 +1030,7 @@ class AppListClientRequest(WireModel):
     params: AppsListParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -1028,6 +1055,7 @@ class AppListUpdatedServerNotification(WireModel):
     """Unix timestamp (in milliseconds) when app-server emitted this notification."""
 
     _wire_names = {"method": "method", "params": "params", "emitted_at_ms": "emittedAtMs"}
+    _tags = ("method",)
     _never_null = ("method", "params", "emittedAtMs")
 
     @staticmethod
@@ -1051,6 +1079,7 @@ class AppReadClientRequest(WireModel):
     params: AppsReadParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -1113,6 +1142,7 @@ class ApplyPatchApprovalServerRequest(WireModel):
     params: ApplyPatchApprovalParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -1136,6 +1166,7 @@ class AttestationGenerateServerRequest(WireModel):
     params: AttestationGenerateParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -1162,6 +1193,7 @@ class AutoApprovalReviewStrictReviewRequiredServerNotification(WireModel):
     """Unix timestamp (in milliseconds) when app-server emitted this notification."""
 
     _wire_names = {"method": "method", "params": "params", "emitted_at_ms": "emittedAtMs"}
+    _tags = ("method",)
     _never_null = ("method", "params", "emittedAtMs")
 
     @staticmethod
@@ -1184,6 +1216,7 @@ class CancelledUserVerificationErrorDetails(WireModel):
     reason: UserVerificationCancellationReason
 
     _wire_names = {"type": "type", "reason": "reason"}
+    _tags = ("type",)
     _never_null = ("type", "reason")
 
     @staticmethod
@@ -1204,6 +1237,7 @@ class CollaborationModeListClientRequest(WireModel):
     params: CollaborationModeListParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -1227,6 +1261,7 @@ class CommandExecClientRequest(WireModel):
     params: CommandExecParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -1251,6 +1286,7 @@ class CommandExecOutputDeltaServerNotification(WireModel):
     """Unix timestamp (in milliseconds) when app-server emitted this notification."""
 
     _wire_names = {"method": "method", "params": "params", "emitted_at_ms": "emittedAtMs"}
+    _tags = ("method",)
     _never_null = ("method", "params", "emittedAtMs")
 
     @staticmethod
@@ -1274,6 +1310,7 @@ class CommandExecResizeClientRequest(WireModel):
     params: CommandExecResizeParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -1297,6 +1334,7 @@ class CommandExecTerminateClientRequest(WireModel):
     params: CommandExecTerminateParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -1320,6 +1358,7 @@ class CommandExecWriteClientRequest(WireModel):
     params: CommandExecWriteParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -1343,6 +1382,7 @@ class ConfigBatchWriteClientRequest(WireModel):
     params: ConfigBatchWriteParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -1366,6 +1406,7 @@ class ConfigMcpServerReloadClientRequest(WireModel):
     params: None = None
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id")
 
     @staticmethod
@@ -1387,6 +1428,7 @@ class ConfigReadClientRequest(WireModel):
     params: ConfigReadParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -1410,6 +1452,7 @@ class ConfigRequirementsReadClientRequest(WireModel):
     params: None = None
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id")
 
     @staticmethod
@@ -1431,6 +1474,7 @@ class ConfigValueWriteClientRequest(WireModel):
     params: ConfigValueWriteParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -1455,6 +1499,7 @@ class ConfigWarningServerNotification(WireModel):
     """Unix timestamp (in milliseconds) when app-server emitted this notification."""
 
     _wire_names = {"method": "method", "params": "params", "emitted_at_ms": "emittedAtMs"}
+    _tags = ("method",)
     _never_null = ("method", "params", "emittedAtMs")
 
     @staticmethod
@@ -1479,6 +1524,7 @@ class DeprecationNoticeServerNotification(WireModel):
     """Unix timestamp (in milliseconds) when app-server emitted this notification."""
 
     _wire_names = {"method": "method", "params": "params", "emitted_at_ms": "emittedAtMs"}
+    _tags = ("method",)
     _never_null = ("method", "params", "emittedAtMs")
 
     @staticmethod
@@ -1502,6 +1548,7 @@ class EnvironmentAddClientRequest(WireModel):
     params: EnvironmentAddParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -1525,6 +1572,7 @@ class EnvironmentInfoClientRequest(WireModel):
     params: EnvironmentInfoParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -1548,6 +1596,7 @@ class EnvironmentStatusClientRequest(WireModel):
     params: EnvironmentStatusParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -1572,6 +1621,7 @@ class ErrorServerNotification(WireModel):
     """Unix timestamp (in milliseconds) when app-server emitted this notification."""
 
     _wire_names = {"method": "method", "params": "params", "emitted_at_ms": "emittedAtMs"}
+    _tags = ("method",)
     _never_null = ("method", "params", "emittedAtMs")
 
     @staticmethod
@@ -1597,6 +1647,7 @@ class ExecCommandApprovalServerRequest(WireModel):
     params: ExecCommandApprovalParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -1620,6 +1671,7 @@ class ExperimentalFeatureEnablementSetClientRequest(WireModel):
     params: ExperimentalFeatureEnablementSetParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -1643,6 +1695,7 @@ class ExperimentalFeatureListClientRequest(WireModel):
     params: ExperimentalFeatureListParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -1666,6 +1719,7 @@ class ExternalAgentConfigDetectClientRequest(WireModel):
     params: ExternalAgentConfigDetectParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -1689,6 +1743,7 @@ class ExternalAgentConfigImportClientRequest(WireModel):
     params: ExternalAgentConfigImportParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -1713,6 +1768,7 @@ class ExternalAgentConfigImportCompletedServerNotification(WireModel):
     """Unix timestamp (in milliseconds) when app-server emitted this notification."""
 
     _wire_names = {"method": "method", "params": "params", "emitted_at_ms": "emittedAtMs"}
+    _tags = ("method",)
     _never_null = ("method", "params", "emittedAtMs")
 
     @staticmethod
@@ -1739,6 +1795,7 @@ class ExternalAgentConfigImportProgressServerNotification(WireModel):
     """Unix timestamp (in milliseconds) when app-server emitted this notification."""
 
     _wire_names = {"method": "method", "params": "params", "emitted_at_ms": "emittedAtMs"}
+    _tags = ("method",)
     _never_null = ("method", "params", "emittedAtMs")
 
     @staticmethod
@@ -1764,6 +1821,7 @@ class ExternalAgentConfigImportReadHistoriesClientRequest(WireModel):
     params: None = None
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id")
 
     @staticmethod
@@ -1787,6 +1845,7 @@ class ExternalAgentConfigImportRecordHistoryClientRequest(WireModel):
     params: ExternalAgentConfigImportHistoryRecordParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -1809,6 +1868,7 @@ class FailedUserVerificationErrorDetails(WireModel):
     reason: UserVerificationFailureReason
 
     _wire_names = {"type": "type", "reason": "reason"}
+    _tags = ("type",)
     _never_null = ("type", "reason")
 
     @staticmethod
@@ -1829,6 +1889,7 @@ class FeedbackSaveClientRequest(WireModel):
     params: FeedbackSaveParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -1852,6 +1913,7 @@ class FeedbackUploadClientRequest(WireModel):
     params: FeedbackUploadParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -1876,6 +1938,7 @@ class FsChangedServerNotification(WireModel):
     """Unix timestamp (in milliseconds) when app-server emitted this notification."""
 
     _wire_names = {"method": "method", "params": "params", "emitted_at_ms": "emittedAtMs"}
+    _tags = ("method",)
     _never_null = ("method", "params", "emittedAtMs")
 
     @staticmethod
@@ -1899,6 +1962,7 @@ class FsCopyClientRequest(WireModel):
     params: FsCopyParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -1922,6 +1986,7 @@ class FsCreateDirectoryClientRequest(WireModel):
     params: FsCreateDirectoryParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -1945,6 +2010,7 @@ class FsGetMetadataClientRequest(WireModel):
     params: FsGetMetadataParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -1968,6 +2034,7 @@ class FsReadDirectoryClientRequest(WireModel):
     params: FsReadDirectoryParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -1991,6 +2058,7 @@ class FsReadFileClientRequest(WireModel):
     params: FsReadFileParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -2014,6 +2082,7 @@ class FsRemoveClientRequest(WireModel):
     params: FsRemoveParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -2037,6 +2106,7 @@ class FsUnwatchClientRequest(WireModel):
     params: FsUnwatchParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -2060,6 +2130,7 @@ class FsWatchClientRequest(WireModel):
     params: FsWatchParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -2083,6 +2154,7 @@ class FsWriteFileClientRequest(WireModel):
     params: FsWriteFileParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -2106,6 +2178,7 @@ class FuzzyFileSearchClientRequest(WireModel):
     params: FuzzyFileSearchParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -2130,6 +2203,7 @@ class FuzzyFileSearchSessionCompletedServerNotification(WireModel):
     """Unix timestamp (in milliseconds) when app-server emitted this notification."""
 
     _wire_names = {"method": "method", "params": "params", "emitted_at_ms": "emittedAtMs"}
+    _tags = ("method",)
     _never_null = ("method", "params", "emittedAtMs")
 
     @staticmethod
@@ -2153,6 +2227,7 @@ class FuzzyFileSearchSessionStartClientRequest(WireModel):
     params: FuzzyFileSearchSessionStartParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -2176,6 +2251,7 @@ class FuzzyFileSearchSessionStopClientRequest(WireModel):
     params: FuzzyFileSearchSessionStopParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -2199,6 +2275,7 @@ class FuzzyFileSearchSessionUpdateClientRequest(WireModel):
     params: FuzzyFileSearchSessionUpdateParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -2223,6 +2300,7 @@ class FuzzyFileSearchSessionUpdatedServerNotification(WireModel):
     """Unix timestamp (in milliseconds) when app-server emitted this notification."""
 
     _wire_names = {"method": "method", "params": "params", "emitted_at_ms": "emittedAtMs"}
+    _tags = ("method",)
     _never_null = ("method", "params", "emittedAtMs")
 
     @staticmethod
@@ -2247,6 +2325,7 @@ class GuardianWarningServerNotification(WireModel):
     """Unix timestamp (in milliseconds) when app-server emitted this notification."""
 
     _wire_names = {"method": "method", "params": "params", "emitted_at_ms": "emittedAtMs"}
+    _tags = ("method",)
     _never_null = ("method", "params", "emittedAtMs")
 
     @staticmethod
@@ -2271,6 +2350,7 @@ class HookCompletedServerNotification(WireModel):
     """Unix timestamp (in milliseconds) when app-server emitted this notification."""
 
     _wire_names = {"method": "method", "params": "params", "emitted_at_ms": "emittedAtMs"}
+    _tags = ("method",)
     _never_null = ("method", "params", "emittedAtMs")
 
     @staticmethod
@@ -2295,6 +2375,7 @@ class HookStartedServerNotification(WireModel):
     """Unix timestamp (in milliseconds) when app-server emitted this notification."""
 
     _wire_names = {"method": "method", "params": "params", "emitted_at_ms": "emittedAtMs"}
+    _tags = ("method",)
     _never_null = ("method", "params", "emittedAtMs")
 
     @staticmethod
@@ -2318,6 +2399,7 @@ class HooksListClientRequest(WireModel):
     params: HooksListParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -2341,6 +2423,7 @@ class InitializeClientRequest(WireModel):
     params: InitializeParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -2362,6 +2445,7 @@ class InitializedClientNotification(WireModel):
     method: Literal["initialized"] = "initialized"
 
     _wire_names = {"method": "method"}
+    _tags = ("method",)
     _never_null = ("method",)
 
     @staticmethod
@@ -2380,6 +2464,7 @@ class InvalidRequestUserVerificationErrorDetails(WireModel):
     reason: UserVerificationInvalidRequestReason
 
     _wire_names = {"type": "type", "reason": "reason"}
+    _tags = ("type",)
     _never_null = ("type", "reason")
 
     @staticmethod
@@ -2401,6 +2486,7 @@ class ItemAgentMessageDeltaServerNotification(WireModel):
     """Unix timestamp (in milliseconds) when app-server emitted this notification."""
 
     _wire_names = {"method": "method", "params": "params", "emitted_at_ms": "emittedAtMs"}
+    _tags = ("method",)
     _never_null = ("method", "params", "emittedAtMs")
 
     @staticmethod
@@ -2425,6 +2511,7 @@ class ItemAutoApprovalReviewCompletedServerNotification(WireModel):
     """Unix timestamp (in milliseconds) when app-server emitted this notification."""
 
     _wire_names = {"method": "method", "params": "params", "emitted_at_ms": "emittedAtMs"}
+    _tags = ("method",)
     _never_null = ("method", "params", "emittedAtMs")
 
     @staticmethod
@@ -2451,6 +2538,7 @@ class ItemAutoApprovalReviewStartedServerNotification(WireModel):
     """Unix timestamp (in milliseconds) when app-server emitted this notification."""
 
     _wire_names = {"method": "method", "params": "params", "emitted_at_ms": "emittedAtMs"}
+    _tags = ("method",)
     _never_null = ("method", "params", "emittedAtMs")
 
     @staticmethod
@@ -2475,6 +2563,7 @@ class ItemCommandExecutionOutputDeltaServerNotification(WireModel):
     """Unix timestamp (in milliseconds) when app-server emitted this notification."""
 
     _wire_names = {"method": "method", "params": "params", "emitted_at_ms": "emittedAtMs"}
+    _tags = ("method",)
     _never_null = ("method", "params", "emittedAtMs")
 
     @staticmethod
@@ -2502,6 +2591,7 @@ class ItemCommandExecutionRequestApprovalServerRequest(WireModel):
     params: CommandExecutionRequestApprovalParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -2528,6 +2618,7 @@ class ItemCommandExecutionTerminalInteractionServerNotification(WireModel):
     """Unix timestamp (in milliseconds) when app-server emitted this notification."""
 
     _wire_names = {"method": "method", "params": "params", "emitted_at_ms": "emittedAtMs"}
+    _tags = ("method",)
     _never_null = ("method", "params", "emittedAtMs")
 
     @staticmethod
@@ -2552,6 +2643,7 @@ class ItemCompletedServerNotification(WireModel):
     """Unix timestamp (in milliseconds) when app-server emitted this notification."""
 
     _wire_names = {"method": "method", "params": "params", "emitted_at_ms": "emittedAtMs"}
+    _tags = ("method",)
     _never_null = ("method", "params", "emittedAtMs")
 
     @staticmethod
@@ -2576,6 +2668,7 @@ class ItemFileChangeOutputDeltaServerNotification(WireModel):
     """Unix timestamp (in milliseconds) when app-server emitted this notification."""
 
     _wire_names = {"method": "method", "params": "params", "emitted_at_ms": "emittedAtMs"}
+    _tags = ("method",)
     _never_null = ("method", "params", "emittedAtMs")
 
     @staticmethod
@@ -2600,6 +2693,7 @@ class ItemFileChangePatchUpdatedServerNotification(WireModel):
     """Unix timestamp (in milliseconds) when app-server emitted this notification."""
 
     _wire_names = {"method": "method", "params": "params", "emitted_at_ms": "emittedAtMs"}
+    _tags = ("method",)
     _never_null = ("method", "params", "emittedAtMs")
 
     @staticmethod
@@ -2625,6 +2719,7 @@ class ItemFileChangeRequestApprovalServerRequest(WireModel):
     params: FileChangeRequestApprovalParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -2649,6 +2744,7 @@ class ItemMcpToolCallProgressServerNotification(WireModel):
     """Unix timestamp (in milliseconds) when app-server emitted this notification."""
 
     _wire_names = {"method": "method", "params": "params", "emitted_at_ms": "emittedAtMs"}
+    _tags = ("method",)
     _never_null = ("method", "params", "emittedAtMs")
 
     @staticmethod
@@ -2672,6 +2768,7 @@ class ItemPermissionsRequestApprovalServerRequest(WireModel):
     params: PermissionsRequestApprovalParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -2696,6 +2793,7 @@ class ItemPlanDeltaServerNotification(WireModel):
     """Unix timestamp (in milliseconds) when app-server emitted this notification."""
 
     _wire_names = {"method": "method", "params": "params", "emitted_at_ms": "emittedAtMs"}
+    _tags = ("method",)
     _never_null = ("method", "params", "emittedAtMs")
 
     @staticmethod
@@ -2720,6 +2818,7 @@ class ItemReasoningSummaryPartAddedServerNotification(WireModel):
     """Unix timestamp (in milliseconds) when app-server emitted this notification."""
 
     _wire_names = {"method": "method", "params": "params", "emitted_at_ms": "emittedAtMs"}
+    _tags = ("method",)
     _never_null = ("method", "params", "emittedAtMs")
 
     @staticmethod
@@ -2744,6 +2843,7 @@ class ItemReasoningSummaryTextDeltaServerNotification(WireModel):
     """Unix timestamp (in milliseconds) when app-server emitted this notification."""
 
     _wire_names = {"method": "method", "params": "params", "emitted_at_ms": "emittedAtMs"}
+    _tags = ("method",)
     _never_null = ("method", "params", "emittedAtMs")
 
     @staticmethod
@@ -2768,6 +2868,7 @@ class ItemReasoningTextDeltaServerNotification(WireModel):
     """Unix timestamp (in milliseconds) when app-server emitted this notification."""
 
     _wire_names = {"method": "method", "params": "params", "emitted_at_ms": "emittedAtMs"}
+    _tags = ("method",)
     _never_null = ("method", "params", "emittedAtMs")
 
     @staticmethod
@@ -2792,6 +2893,7 @@ class ItemStartedServerNotification(WireModel):
     """Unix timestamp (in milliseconds) when app-server emitted this notification."""
 
     _wire_names = {"method": "method", "params": "params", "emitted_at_ms": "emittedAtMs"}
+    _tags = ("method",)
     _never_null = ("method", "params", "emittedAtMs")
 
     @staticmethod
@@ -2815,6 +2917,7 @@ class ItemToolCallServerRequest(WireModel):
     params: DynamicToolCallParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -2838,6 +2941,7 @@ class ItemToolRequestUserInputServerRequest(WireModel):
     params: ToolRequestUserInputParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -2967,6 +3071,7 @@ class MarketplaceAddClientRequest(WireModel):
     params: MarketplaceAddParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -2990,6 +3095,7 @@ class MarketplaceRemoveClientRequest(WireModel):
     params: MarketplaceRemoveParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -3013,6 +3119,7 @@ class MarketplaceUpgradeClientRequest(WireModel):
     params: MarketplaceUpgradeParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -3036,6 +3143,7 @@ class McpServerElicitationRequestServerRequest(WireModel):
     params: McpServerElicitationRequestParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -3060,6 +3168,7 @@ class McpServerEventStreamNotificationServerNotification(WireModel):
     """Unix timestamp (in milliseconds) when app-server emitted this notification."""
 
     _wire_names = {"method": "method", "params": "params", "emitted_at_ms": "emittedAtMs"}
+    _tags = ("method",)
     _never_null = ("method", "params", "emittedAtMs")
 
     @staticmethod
@@ -3083,6 +3192,7 @@ class McpServerEventStreamStartClientRequest(WireModel):
     params: McpServerEventStreamStartParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -3106,6 +3216,7 @@ class McpServerEventStreamStopClientRequest(WireModel):
     params: McpServerEventStreamStopParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -3129,6 +3240,7 @@ class McpServerOauthLoginClientRequest(WireModel):
     params: McpServerOauthLoginParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -3153,6 +3265,7 @@ class McpServerOauthLoginCompletedServerNotification(WireModel):
     """Unix timestamp (in milliseconds) when app-server emitted this notification."""
 
     _wire_names = {"method": "method", "params": "params", "emitted_at_ms": "emittedAtMs"}
+    _tags = ("method",)
     _never_null = ("method", "params", "emittedAtMs")
 
     @staticmethod
@@ -3176,6 +3289,7 @@ class McpServerResourceReadClientRequest(WireModel):
     params: McpResourceReadParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -3200,6 +3314,7 @@ class McpServerStartupStatusUpdatedServerNotification(WireModel):
     """Unix timestamp (in milliseconds) when app-server emitted this notification."""
 
     _wire_names = {"method": "method", "params": "params", "emitted_at_ms": "emittedAtMs"}
+    _tags = ("method",)
     _never_null = ("method", "params", "emittedAtMs")
 
     @staticmethod
@@ -3223,6 +3338,7 @@ class McpServerStatusListClientRequest(WireModel):
     params: ListMcpServerStatusParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -3246,6 +3362,7 @@ class McpServerToolCallClientRequest(WireModel):
     params: McpServerToolCallParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -3269,6 +3386,7 @@ class MemoryResetClientRequest(WireModel):
     params: None = None
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id")
 
     @staticmethod
@@ -3290,6 +3408,7 @@ class MemoryStatusClientRequest(WireModel):
     params: MemoryStatusParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -3313,6 +3432,7 @@ class MockExperimentalMethodClientRequest(WireModel):
     params: MockExperimentalMethodParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -3336,6 +3456,7 @@ class ModelListClientRequest(WireModel):
     params: ModelListParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -3360,6 +3481,7 @@ class ModelProviderAuthRecoveryCompletedServerNotification(WireModel):
     """Unix timestamp (in milliseconds) when app-server emitted this notification."""
 
     _wire_names = {"method": "method", "params": "params", "emitted_at_ms": "emittedAtMs"}
+    _tags = ("method",)
     _never_null = ("method", "params", "emittedAtMs")
 
     @staticmethod
@@ -3384,6 +3506,7 @@ class ModelProviderAuthRecoveryStartedServerNotification(WireModel):
     """Unix timestamp (in milliseconds) when app-server emitted this notification."""
 
     _wire_names = {"method": "method", "params": "params", "emitted_at_ms": "emittedAtMs"}
+    _tags = ("method",)
     _never_null = ("method", "params", "emittedAtMs")
 
     @staticmethod
@@ -3407,6 +3530,7 @@ class ModelProviderCapabilitiesReadClientRequest(WireModel):
     params: ModelProviderCapabilitiesReadParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -3430,6 +3554,7 @@ class ModelProviderConfigWriteClientRequest(WireModel):
     params: ModelProviderConfigWriteParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -3453,6 +3578,7 @@ class ModelProviderDefaultSetClientRequest(WireModel):
     params: ModelProviderDefaultSetParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -3476,6 +3602,7 @@ class ModelProviderListClientRequest(WireModel):
     params: ModelProviderListParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -3503,6 +3630,7 @@ class ModelProviderMismatchModelProviderError(WireModel):
         "current_model_provider": "currentModelProvider",
         "model_provider": "modelProvider",
     }
+    _tags = ("type",)
     _never_null = ("type", "currentModelProvider", "modelProvider")
 
     @staticmethod
@@ -3523,6 +3651,7 @@ class ModelProviderNotConfiguredModelProviderError(WireModel):
     model_provider: str
 
     _wire_names = {"type": "type", "model_provider": "modelProvider"}
+    _tags = ("type",)
     _never_null = ("type", "modelProvider")
 
     @staticmethod
@@ -3547,6 +3676,7 @@ class ModelProviderPolicyConflictModelProviderError(WireModel):
         "model_provider": "modelProvider",
         "required_model_provider": "requiredModelProvider",
     }
+    _tags = ("type",)
     _never_null = ("type", "modelProvider", "requiredModelProvider")
 
     @staticmethod
@@ -3569,6 +3699,7 @@ class ModelReroutedServerNotification(WireModel):
     """Unix timestamp (in milliseconds) when app-server emitted this notification."""
 
     _wire_names = {"method": "method", "params": "params", "emitted_at_ms": "emittedAtMs"}
+    _tags = ("method",)
     _never_null = ("method", "params", "emittedAtMs")
 
     @staticmethod
@@ -3593,6 +3724,7 @@ class ModelSafetyBufferingUpdatedServerNotification(WireModel):
     """Unix timestamp (in milliseconds) when app-server emitted this notification."""
 
     _wire_names = {"method": "method", "params": "params", "emitted_at_ms": "emittedAtMs"}
+    _tags = ("method",)
     _never_null = ("method", "params", "emittedAtMs")
 
     @staticmethod
@@ -3617,6 +3749,7 @@ class ModelVerificationServerNotification(WireModel):
     """Unix timestamp (in milliseconds) when app-server emitted this notification."""
 
     _wire_names = {"method": "method", "params": "params", "emitted_at_ms": "emittedAtMs"}
+    _tags = ("method",)
     _never_null = ("method", "params", "emittedAtMs")
 
     @staticmethod
@@ -3640,6 +3773,7 @@ class PermissionProfileListClientRequest(WireModel):
     params: PermissionProfileListParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -3663,6 +3797,7 @@ class PluginInstallClientRequest(WireModel):
     params: PluginInstallParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -3686,6 +3821,7 @@ class PluginInstalledClientRequest(WireModel):
     params: PluginInstalledParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -3709,6 +3845,7 @@ class PluginListClientRequest(WireModel):
     params: PluginListParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -3732,6 +3869,7 @@ class PluginReadClientRequest(WireModel):
     params: PluginReadParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -3755,6 +3893,7 @@ class PluginReconcileClientRequest(WireModel):
     params: PluginReconcileParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -3778,6 +3917,7 @@ class PluginSearchClientRequest(WireModel):
     params: PluginSearchParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -3801,6 +3941,7 @@ class PluginShareCheckoutClientRequest(WireModel):
     params: PluginShareCheckoutParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -3824,6 +3965,7 @@ class PluginShareDeleteClientRequest(WireModel):
     params: PluginShareDeleteParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -3847,6 +3989,7 @@ class PluginShareListClientRequest(WireModel):
     params: PluginShareListParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -3870,6 +4013,7 @@ class PluginShareSaveClientRequest(WireModel):
     params: PluginShareSaveParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -3893,6 +4037,7 @@ class PluginShareUpdateTargetsClientRequest(WireModel):
     params: PluginShareUpdateTargetsParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -3916,6 +4061,7 @@ class PluginSkillReadClientRequest(WireModel):
     params: PluginSkillReadParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -3939,6 +4085,7 @@ class PluginUninstallClientRequest(WireModel):
     params: PluginUninstallParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -3963,6 +4110,7 @@ class ProcessExitedServerNotification(WireModel):
     """Unix timestamp (in milliseconds) when app-server emitted this notification."""
 
     _wire_names = {"method": "method", "params": "params", "emitted_at_ms": "emittedAtMs"}
+    _tags = ("method",)
     _never_null = ("method", "params", "emittedAtMs")
 
     @staticmethod
@@ -3988,6 +4136,7 @@ class ProcessKillClientRequest(WireModel):
     params: ProcessKillParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -4012,6 +4161,7 @@ class ProcessOutputDeltaServerNotification(WireModel):
     """Unix timestamp (in milliseconds) when app-server emitted this notification."""
 
     _wire_names = {"method": "method", "params": "params", "emitted_at_ms": "emittedAtMs"}
+    _tags = ("method",)
     _never_null = ("method", "params", "emittedAtMs")
 
     @staticmethod
@@ -4037,6 +4187,7 @@ class ProcessResizePtyClientRequest(WireModel):
     params: ProcessResizePtyParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -4060,6 +4211,7 @@ class ProcessSpawnClientRequest(WireModel):
     params: ProcessSpawnParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -4083,6 +4235,7 @@ class ProcessWriteStdinClientRequest(WireModel):
     params: ProcessWriteStdinParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -4107,6 +4260,7 @@ class ProjectChangedServerNotification(WireModel):
     """Unix timestamp (in milliseconds) when app-server emitted this notification."""
 
     _wire_names = {"method": "method", "params": "params", "emitted_at_ms": "emittedAtMs"}
+    _tags = ("method",)
     _never_null = ("method", "params", "emittedAtMs")
 
     @staticmethod
@@ -4130,6 +4284,7 @@ class ProjectCreateClientRequest(WireModel):
     params: ProjectCreateParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -4153,6 +4308,7 @@ class ProjectDeleteClientRequest(WireModel):
     params: ProjectDeleteParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -4176,6 +4332,7 @@ class ProjectImportClientRequest(WireModel):
     params: ProjectImportParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -4199,6 +4356,7 @@ class ProjectListClientRequest(WireModel):
     params: ProjectListParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -4222,6 +4380,7 @@ class ProjectMoveClientRequest(WireModel):
     params: ProjectMoveParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -4245,6 +4404,7 @@ class ProjectReadClientRequest(WireModel):
     params: ProjectReadParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -4268,6 +4428,7 @@ class ProjectUpdateClientRequest(WireModel):
     params: ProjectUpdateParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -4350,6 +4511,7 @@ class RemoteControlClientListClientRequest(WireModel):
     params: RemoteControlClientsListParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -4373,6 +4535,7 @@ class RemoteControlClientRevokeClientRequest(WireModel):
     params: RemoteControlClientsRevokeParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -4396,6 +4559,7 @@ class RemoteControlDisableClientRequest(WireModel):
     params: RemoteControlDisableParams | None = None
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id")
 
     @staticmethod
@@ -4419,6 +4583,7 @@ class RemoteControlEnableClientRequest(WireModel):
     params: RemoteControlEnableParams | None = None
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id")
 
     @staticmethod
@@ -4442,6 +4607,7 @@ class RemoteControlPairingStartClientRequest(WireModel):
     params: RemoteControlPairingStartParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -4465,6 +4631,7 @@ class RemoteControlPairingStatusClientRequest(WireModel):
     params: RemoteControlPairingStatusParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -4489,6 +4656,7 @@ class RemoteControlStatusChangedServerNotification(WireModel):
     """Unix timestamp (in milliseconds) when app-server emitted this notification."""
 
     _wire_names = {"method": "method", "params": "params", "emitted_at_ms": "emittedAtMs"}
+    _tags = ("method",)
     _never_null = ("method", "params", "emittedAtMs")
 
     @staticmethod
@@ -4512,6 +4680,7 @@ class RemoteControlStatusReadClientRequest(WireModel):
     params: None = None
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id")
 
     @staticmethod
@@ -4551,6 +4720,7 @@ class ReviewStartClientRequest(WireModel):
     params: ReviewStartParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -4574,6 +4744,7 @@ class RolloutCompressClientRequest(WireModel):
     params: None = None
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id")
 
     @staticmethod
@@ -4595,6 +4766,7 @@ class ServerDiagnosticsClientRequest(WireModel):
     params: ServerDiagnosticsParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -4619,6 +4791,7 @@ class ServerRequestResolvedServerNotification(WireModel):
     """Unix timestamp (in milliseconds) when app-server emitted this notification."""
 
     _wire_names = {"method": "method", "params": "params", "emitted_at_ms": "emittedAtMs"}
+    _tags = ("method",)
     _never_null = ("method", "params", "emittedAtMs")
 
     @staticmethod
@@ -4643,6 +4816,7 @@ class SkillsChangedServerNotification(WireModel):
     """Unix timestamp (in milliseconds) when app-server emitted this notification."""
 
     _wire_names = {"method": "method", "params": "params", "emitted_at_ms": "emittedAtMs"}
+    _tags = ("method",)
     _never_null = ("method", "params", "emittedAtMs")
 
     @staticmethod
@@ -4666,6 +4840,7 @@ class SkillsConfigWriteClientRequest(WireModel):
     params: SkillsConfigWriteParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -4689,6 +4864,7 @@ class SkillsExtraRootsSetClientRequest(WireModel):
     params: SkillsExtraRootsSetParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -4712,6 +4888,7 @@ class SkillsListClientRequest(WireModel):
     params: SkillsListParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -4758,6 +4935,7 @@ class ThreadApproveGuardianDeniedActionClientRequest(WireModel):
     params: ThreadApproveGuardianDeniedActionParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -4781,6 +4959,7 @@ class ThreadArchiveClientRequest(WireModel):
     params: ThreadArchiveParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -4805,6 +4984,7 @@ class ThreadArchivedServerNotification(WireModel):
     """Unix timestamp (in milliseconds) when app-server emitted this notification."""
 
     _wire_names = {"method": "method", "params": "params", "emitted_at_ms": "emittedAtMs"}
+    _tags = ("method",)
     _never_null = ("method", "params", "emittedAtMs")
 
     @staticmethod
@@ -4828,6 +5008,7 @@ class ThreadAttachmentAddClientRequest(WireModel):
     params: ThreadAttachmentAddParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -4851,6 +5032,7 @@ class ThreadAttachmentListClientRequest(WireModel):
     params: ThreadAttachmentListParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -4874,6 +5056,7 @@ class ThreadAttachmentOwnerListClientRequest(WireModel):
     params: ThreadAttachmentOwnerListParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -4897,6 +5080,7 @@ class ThreadAttachmentRemoveClientRequest(WireModel):
     params: ThreadAttachmentRemoveParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -4921,6 +5105,7 @@ class ThreadAttachmentUpdatedServerNotification(WireModel):
     """Unix timestamp (in milliseconds) when app-server emitted this notification."""
 
     _wire_names = {"method": "method", "params": "params", "emitted_at_ms": "emittedAtMs"}
+    _tags = ("method",)
     _never_null = ("method", "params", "emittedAtMs")
 
     @staticmethod
@@ -4944,6 +5129,7 @@ class ThreadBackgroundTerminalsCleanClientRequest(WireModel):
     params: ThreadBackgroundTerminalsCleanParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -4967,6 +5153,7 @@ class ThreadBackgroundTerminalsListClientRequest(WireModel):
     params: ThreadBackgroundTerminalsListParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -4990,6 +5177,7 @@ class ThreadBackgroundTerminalsTerminateClientRequest(WireModel):
     params: ThreadBackgroundTerminalsTerminateParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -5014,6 +5202,7 @@ class ThreadClosedServerNotification(WireModel):
     """Unix timestamp (in milliseconds) when app-server emitted this notification."""
 
     _wire_names = {"method": "method", "params": "params", "emitted_at_ms": "emittedAtMs"}
+    _tags = ("method",)
     _never_null = ("method", "params", "emittedAtMs")
 
     @staticmethod
@@ -5037,6 +5226,7 @@ class ThreadCompactStartClientRequest(WireModel):
     params: ThreadCompactStartParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -5061,6 +5251,7 @@ class ThreadCompactedServerNotification(WireModel):
     """Unix timestamp (in milliseconds) when app-server emitted this notification."""
 
     _wire_names = {"method": "method", "params": "params", "emitted_at_ms": "emittedAtMs"}
+    _tags = ("method",)
     _never_null = ("method", "params", "emittedAtMs")
 
     @staticmethod
@@ -5087,6 +5278,7 @@ class ThreadDecrementElicitationClientRequest(WireModel):
     params: ThreadDecrementElicitationParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -5110,6 +5302,7 @@ class ThreadDeleteClientRequest(WireModel):
     params: ThreadDeleteParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -5134,6 +5327,7 @@ class ThreadDeletedServerNotification(WireModel):
     """Unix timestamp (in milliseconds) when app-server emitted this notification."""
 
     _wire_names = {"method": "method", "params": "params", "emitted_at_ms": "emittedAtMs"}
+    _tags = ("method",)
     _never_null = ("method", "params", "emittedAtMs")
 
     @staticmethod
@@ -5158,6 +5352,7 @@ class ThreadEnvironmentConnectedServerNotification(WireModel):
     """Unix timestamp (in milliseconds) when app-server emitted this notification."""
 
     _wire_names = {"method": "method", "params": "params", "emitted_at_ms": "emittedAtMs"}
+    _tags = ("method",)
     _never_null = ("method", "params", "emittedAtMs")
 
     @staticmethod
@@ -5182,6 +5377,7 @@ class ThreadEnvironmentDisconnectedServerNotification(WireModel):
     """Unix timestamp (in milliseconds) when app-server emitted this notification."""
 
     _wire_names = {"method": "method", "params": "params", "emitted_at_ms": "emittedAtMs"}
+    _tags = ("method",)
     _never_null = ("method", "params", "emittedAtMs")
 
     @staticmethod
@@ -5205,6 +5401,7 @@ class ThreadForkClientRequest(WireModel):
     params: ThreadForkParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -5228,6 +5425,7 @@ class ThreadGoalClearClientRequest(WireModel):
     params: ThreadGoalClearParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -5252,6 +5450,7 @@ class ThreadGoalClearedServerNotification(WireModel):
     """Unix timestamp (in milliseconds) when app-server emitted this notification."""
 
     _wire_names = {"method": "method", "params": "params", "emitted_at_ms": "emittedAtMs"}
+    _tags = ("method",)
     _never_null = ("method", "params", "emittedAtMs")
 
     @staticmethod
@@ -5275,6 +5474,7 @@ class ThreadGoalGetClientRequest(WireModel):
     params: ThreadGoalGetParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -5298,6 +5498,7 @@ class ThreadGoalSetClientRequest(WireModel):
     params: ThreadGoalSetParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -5322,6 +5523,7 @@ class ThreadGoalUpdatedServerNotification(WireModel):
     """Unix timestamp (in milliseconds) when app-server emitted this notification."""
 
     _wire_names = {"method": "method", "params": "params", "emitted_at_ms": "emittedAtMs"}
+    _tags = ("method",)
     _never_null = ("method", "params", "emittedAtMs")
 
     @staticmethod
@@ -5345,6 +5547,7 @@ class ThreadGuardianReviewClientRequest(WireModel):
     params: ThreadGuardianReviewParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -5372,6 +5575,7 @@ class ThreadIncrementElicitationClientRequest(WireModel):
     params: ThreadIncrementElicitationParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -5395,6 +5599,7 @@ class ThreadInjectItemsClientRequest(WireModel):
     params: ThreadInjectItemsParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -5418,6 +5623,7 @@ class ThreadItemsListClientRequest(WireModel):
     params: ThreadItemsListParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -5441,6 +5647,7 @@ class ThreadItemsReadClientRequest(WireModel):
     params: ThreadItemsReadParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -5464,6 +5671,7 @@ class ThreadListClientRequest(WireModel):
     params: ThreadListParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -5487,6 +5695,7 @@ class ThreadLoadedListClientRequest(WireModel):
     params: ThreadLoadedListParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -5510,6 +5719,7 @@ class ThreadMemoryModeSetClientRequest(WireModel):
     params: ThreadMemoryModeSetParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -5533,6 +5743,7 @@ class ThreadMemoryReadClientRequest(WireModel):
     params: ThreadMemoryReadParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -5556,6 +5767,7 @@ class ThreadMetadataUpdateClientRequest(WireModel):
     params: ThreadMetadataUpdateParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -5579,6 +5791,7 @@ class ThreadNameSetClientRequest(WireModel):
     params: ThreadSetNameParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -5603,6 +5816,7 @@ class ThreadNameUpdatedServerNotification(WireModel):
     """Unix timestamp (in milliseconds) when app-server emitted this notification."""
 
     _wire_names = {"method": "method", "params": "params", "emitted_at_ms": "emittedAtMs"}
+    _tags = ("method",)
     _never_null = ("method", "params", "emittedAtMs")
 
     @staticmethod
@@ -5626,6 +5840,7 @@ class ThreadPredictionRequestClientRequest(WireModel):
     params: ThreadPredictionRequestParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -5650,6 +5865,7 @@ class ThreadPredictionUpdatedServerNotification(WireModel):
     """Unix timestamp (in milliseconds) when app-server emitted this notification."""
 
     _wire_names = {"method": "method", "params": "params", "emitted_at_ms": "emittedAtMs"}
+    _tags = ("method",)
     _never_null = ("method", "params", "emittedAtMs")
 
     @staticmethod
@@ -5673,6 +5889,7 @@ class ThreadPrepareApprovedPlanClientRequest(WireModel):
     params: ThreadPrepareApprovedPlanParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -5697,6 +5914,7 @@ class ThreadProjectUpdatedServerNotification(WireModel):
     """Unix timestamp (in milliseconds) when app-server emitted this notification."""
 
     _wire_names = {"method": "method", "params": "params", "emitted_at_ms": "emittedAtMs"}
+    _tags = ("method",)
     _never_null = ("method", "params", "emittedAtMs")
 
     @staticmethod
@@ -5720,6 +5938,7 @@ class ThreadQueueAddClientRequest(WireModel):
     params: ThreadQueueAddParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -5744,6 +5963,7 @@ class ThreadQueueChangedServerNotification(WireModel):
     """Unix timestamp (in milliseconds) when app-server emitted this notification."""
 
     _wire_names = {"method": "method", "params": "params", "emitted_at_ms": "emittedAtMs"}
+    _tags = ("method",)
     _never_null = ("method", "params", "emittedAtMs")
 
     @staticmethod
@@ -5767,6 +5987,7 @@ class ThreadQueueDeleteClientRequest(WireModel):
     params: ThreadQueueDeleteParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -5790,6 +6011,7 @@ class ThreadQueueListClientRequest(WireModel):
     params: ThreadQueueListParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -5813,6 +6035,7 @@ class ThreadQueueReorderClientRequest(WireModel):
     params: ThreadQueueReorderParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -5836,6 +6059,7 @@ class ThreadQueueStartClientRequest(WireModel):
     params: ThreadQueueStartParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -5859,6 +6083,7 @@ class ThreadQueueUpdateClientRequest(WireModel):
     params: ThreadQueueUpdateParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -5882,6 +6107,7 @@ class ThreadReadClientRequest(WireModel):
     params: ThreadReadParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -5906,6 +6132,7 @@ class ThreadReadStateChangedServerNotification(WireModel):
     """Unix timestamp (in milliseconds) when app-server emitted this notification."""
 
     _wire_names = {"method": "method", "params": "params", "emitted_at_ms": "emittedAtMs"}
+    _tags = ("method",)
     _never_null = ("method", "params", "emittedAtMs")
 
     @staticmethod
@@ -5929,6 +6156,7 @@ class ThreadReadStateUpdateClientRequest(WireModel):
     params: ThreadReadStateUpdateParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -5952,6 +6180,7 @@ class ThreadRealtimeAppendAudioClientRequest(WireModel):
     params: ThreadRealtimeAppendAudioParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -5975,6 +6204,7 @@ class ThreadRealtimeAppendSpeechClientRequest(WireModel):
     params: ThreadRealtimeAppendSpeechParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -5998,6 +6228,7 @@ class ThreadRealtimeAppendTextClientRequest(WireModel):
     params: ThreadRealtimeAppendTextParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -6022,6 +6253,7 @@ class ThreadRealtimeClosedServerNotification(WireModel):
     """Unix timestamp (in milliseconds) when app-server emitted this notification."""
 
     _wire_names = {"method": "method", "params": "params", "emitted_at_ms": "emittedAtMs"}
+    _tags = ("method",)
     _never_null = ("method", "params", "emittedAtMs")
 
     @staticmethod
@@ -6046,6 +6278,7 @@ class ThreadRealtimeErrorServerNotification(WireModel):
     """Unix timestamp (in milliseconds) when app-server emitted this notification."""
 
     _wire_names = {"method": "method", "params": "params", "emitted_at_ms": "emittedAtMs"}
+    _tags = ("method",)
     _never_null = ("method", "params", "emittedAtMs")
 
     @staticmethod
@@ -6070,6 +6303,7 @@ class ThreadRealtimeItemAddedServerNotification(WireModel):
     """Unix timestamp (in milliseconds) when app-server emitted this notification."""
 
     _wire_names = {"method": "method", "params": "params", "emitted_at_ms": "emittedAtMs"}
+    _tags = ("method",)
     _never_null = ("method", "params", "emittedAtMs")
 
     @staticmethod
@@ -6094,6 +6328,7 @@ class ThreadRealtimeItemCompletedServerNotification(WireModel):
     """Unix timestamp (in milliseconds) when app-server emitted this notification."""
 
     _wire_names = {"method": "method", "params": "params", "emitted_at_ms": "emittedAtMs"}
+    _tags = ("method",)
     _never_null = ("method", "params", "emittedAtMs")
 
     @staticmethod
@@ -6118,6 +6353,7 @@ class ThreadRealtimeItemStartedServerNotification(WireModel):
     """Unix timestamp (in milliseconds) when app-server emitted this notification."""
 
     _wire_names = {"method": "method", "params": "params", "emitted_at_ms": "emittedAtMs"}
+    _tags = ("method",)
     _never_null = ("method", "params", "emittedAtMs")
 
     @staticmethod
@@ -6144,6 +6380,7 @@ class ThreadRealtimeItemTranscriptDeltaServerNotification(WireModel):
     """Unix timestamp (in milliseconds) when app-server emitted this notification."""
 
     _wire_names = {"method": "method", "params": "params", "emitted_at_ms": "emittedAtMs"}
+    _tags = ("method",)
     _never_null = ("method", "params", "emittedAtMs")
 
     @staticmethod
@@ -6167,6 +6404,7 @@ class ThreadRealtimeListClientRequest(WireModel):
     params: ThreadRealtimeListParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -6190,6 +6428,7 @@ class ThreadRealtimeListVoicesClientRequest(WireModel):
     params: ThreadRealtimeListVoicesParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -6214,6 +6453,7 @@ class ThreadRealtimeOutputAudioDeltaServerNotification(WireModel):
     """Unix timestamp (in milliseconds) when app-server emitted this notification."""
 
     _wire_names = {"method": "method", "params": "params", "emitted_at_ms": "emittedAtMs"}
+    _tags = ("method",)
     _never_null = ("method", "params", "emittedAtMs")
 
     @staticmethod
@@ -6238,6 +6478,7 @@ class ThreadRealtimeSdpServerNotification(WireModel):
     """Unix timestamp (in milliseconds) when app-server emitted this notification."""
 
     _wire_names = {"method": "method", "params": "params", "emitted_at_ms": "emittedAtMs"}
+    _tags = ("method",)
     _never_null = ("method", "params", "emittedAtMs")
 
     @staticmethod
@@ -6261,6 +6502,7 @@ class ThreadRealtimeStartClientRequest(WireModel):
     params: ThreadRealtimeStartParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -6285,6 +6527,7 @@ class ThreadRealtimeStartedServerNotification(WireModel):
     """Unix timestamp (in milliseconds) when app-server emitted this notification."""
 
     _wire_names = {"method": "method", "params": "params", "emitted_at_ms": "emittedAtMs"}
+    _tags = ("method",)
     _never_null = ("method", "params", "emittedAtMs")
 
     @staticmethod
@@ -6308,6 +6551,7 @@ class ThreadRealtimeStopClientRequest(WireModel):
     params: ThreadRealtimeStopParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -6332,6 +6576,7 @@ class ThreadRealtimeTranscriptDeltaServerNotification(WireModel):
     """Unix timestamp (in milliseconds) when app-server emitted this notification."""
 
     _wire_names = {"method": "method", "params": "params", "emitted_at_ms": "emittedAtMs"}
+    _tags = ("method",)
     _never_null = ("method", "params", "emittedAtMs")
 
     @staticmethod
@@ -6356,6 +6601,7 @@ class ThreadRealtimeTranscriptDoneServerNotification(WireModel):
     """Unix timestamp (in milliseconds) when app-server emitted this notification."""
 
     _wire_names = {"method": "method", "params": "params", "emitted_at_ms": "emittedAtMs"}
+    _tags = ("method",)
     _never_null = ("method", "params", "emittedAtMs")
 
     @staticmethod
@@ -6379,6 +6625,7 @@ class ThreadResumeClientRequest(WireModel):
     params: ThreadResumeParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -6402,6 +6649,7 @@ class ThreadRevertClientRequest(WireModel):
     params: ThreadRevertParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -6426,6 +6674,7 @@ class ThreadRevertedServerNotification(WireModel):
     """Unix timestamp (in milliseconds) when app-server emitted this notification."""
 
     _wire_names = {"method": "method", "params": "params", "emitted_at_ms": "emittedAtMs"}
+    _tags = ("method",)
     _never_null = ("method", "params", "emittedAtMs")
 
     @staticmethod
@@ -6449,6 +6698,7 @@ class ThreadSampleCancelClientRequest(WireModel):
     params: ThreadSampleCancelParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -6472,6 +6722,7 @@ class ThreadSampleClientRequest(WireModel):
     params: ThreadSampleParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -6495,6 +6746,7 @@ class ThreadSearchCancelClientRequest(WireModel):
     params: ThreadSearchCancelParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -6518,6 +6770,7 @@ class ThreadSearchClientRequest(WireModel):
     params: ThreadSearchParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -6541,6 +6794,7 @@ class ThreadSearchOccurrencesClientRequest(WireModel):
     params: ThreadSearchOccurrencesParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -6565,6 +6819,7 @@ class ThreadSearchPartialServerNotification(WireModel):
     """Unix timestamp (in milliseconds) when app-server emitted this notification."""
 
     _wire_names = {"method": "method", "params": "params", "emitted_at_ms": "emittedAtMs"}
+    _tags = ("method",)
     _never_null = ("method", "params", "emittedAtMs")
 
     @staticmethod
@@ -6588,6 +6843,7 @@ class ThreadSearchStreamCancelClientRequest(WireModel):
     params: ThreadSearchCancelParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -6613,6 +6869,7 @@ class ThreadSearchStreamClientRequest(WireModel):
     params: ThreadSearchParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -6637,6 +6894,7 @@ class ThreadSectionChangedServerNotification(WireModel):
     """Unix timestamp (in milliseconds) when app-server emitted this notification."""
 
     _wire_names = {"method": "method", "params": "params", "emitted_at_ms": "emittedAtMs"}
+    _tags = ("method",)
     _never_null = ("method", "params", "emittedAtMs")
 
     @staticmethod
@@ -6660,6 +6918,7 @@ class ThreadSectionCreateClientRequest(WireModel):
     params: ThreadSectionCreateParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -6683,6 +6942,7 @@ class ThreadSectionDeleteClientRequest(WireModel):
     params: ThreadSectionDeleteParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -6706,6 +6966,7 @@ class ThreadSectionListClientRequest(WireModel):
     params: ThreadSectionListParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -6729,6 +6990,7 @@ class ThreadSectionMoveClientRequest(WireModel):
     params: ThreadSectionMoveParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -6752,6 +7014,7 @@ class ThreadSectionUpdateClientRequest(WireModel):
     params: ThreadSectionUpdateParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -6775,6 +7038,7 @@ class ThreadSettingsUpdateClientRequest(WireModel):
     params: ThreadSettingsUpdateParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -6799,6 +7063,7 @@ class ThreadSettingsUpdatedServerNotification(WireModel):
     """Unix timestamp (in milliseconds) when app-server emitted this notification."""
 
     _wire_names = {"method": "method", "params": "params", "emitted_at_ms": "emittedAtMs"}
+    _tags = ("method",)
     _never_null = ("method", "params", "emittedAtMs")
 
     @staticmethod
@@ -6822,6 +7087,7 @@ class ThreadShellCommandClientRequest(WireModel):
     params: ThreadShellCommandParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -6845,6 +7111,7 @@ class ThreadStartClientRequest(WireModel):
     params: ThreadStartParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -6869,6 +7136,7 @@ class ThreadStartedServerNotification(WireModel):
     """Unix timestamp (in milliseconds) when app-server emitted this notification."""
 
     _wire_names = {"method": "method", "params": "params", "emitted_at_ms": "emittedAtMs"}
+    _tags = ("method",)
     _never_null = ("method", "params", "emittedAtMs")
 
     @staticmethod
@@ -6893,6 +7161,7 @@ class ThreadStatusChangedServerNotification(WireModel):
     """Unix timestamp (in milliseconds) when app-server emitted this notification."""
 
     _wire_names = {"method": "method", "params": "params", "emitted_at_ms": "emittedAtMs"}
+    _tags = ("method",)
     _never_null = ("method", "params", "emittedAtMs")
 
     @staticmethod
@@ -6916,6 +7185,7 @@ class ThreadTimelineListClientRequest(WireModel):
     params: ThreadTimelineListParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -6940,6 +7210,7 @@ class ThreadTokenUsageUpdatedServerNotification(WireModel):
     """Unix timestamp (in milliseconds) when app-server emitted this notification."""
 
     _wire_names = {"method": "method", "params": "params", "emitted_at_ms": "emittedAtMs"}
+    _tags = ("method",)
     _never_null = ("method", "params", "emittedAtMs")
 
     @staticmethod
@@ -6963,6 +7234,7 @@ class ThreadTurnsListClientRequest(WireModel):
     params: ThreadTurnsListParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -6986,6 +7258,7 @@ class ThreadUnarchiveClientRequest(WireModel):
     params: ThreadUnarchiveParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -7010,6 +7283,7 @@ class ThreadUnarchivedServerNotification(WireModel):
     """Unix timestamp (in milliseconds) when app-server emitted this notification."""
 
     _wire_names = {"method": "method", "params": "params", "emitted_at_ms": "emittedAtMs"}
+    _tags = ("method",)
     _never_null = ("method", "params", "emittedAtMs")
 
     @staticmethod
@@ -7033,6 +7307,7 @@ class ThreadUnsubscribeClientRequest(WireModel):
     params: ThreadUnsubscribeParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -7057,6 +7332,7 @@ class TurnCompletedServerNotification(WireModel):
     """Unix timestamp (in milliseconds) when app-server emitted this notification."""
 
     _wire_names = {"method": "method", "params": "params", "emitted_at_ms": "emittedAtMs"}
+    _tags = ("method",)
     _never_null = ("method", "params", "emittedAtMs")
 
     @staticmethod
@@ -7081,6 +7357,7 @@ class TurnDiffUpdatedServerNotification(WireModel):
     """Unix timestamp (in milliseconds) when app-server emitted this notification."""
 
     _wire_names = {"method": "method", "params": "params", "emitted_at_ms": "emittedAtMs"}
+    _tags = ("method",)
     _never_null = ("method", "params", "emittedAtMs")
 
     @staticmethod
@@ -7104,6 +7381,7 @@ class TurnInterruptClientRequest(WireModel):
     params: TurnInterruptParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -7128,6 +7406,7 @@ class TurnModerationMetadataServerNotification(WireModel):
     """Unix timestamp (in milliseconds) when app-server emitted this notification."""
 
     _wire_names = {"method": "method", "params": "params", "emitted_at_ms": "emittedAtMs"}
+    _tags = ("method",)
     _never_null = ("method", "params", "emittedAtMs")
 
     @staticmethod
@@ -7152,6 +7431,7 @@ class TurnPlanUpdatedServerNotification(WireModel):
     """Unix timestamp (in milliseconds) when app-server emitted this notification."""
 
     _wire_names = {"method": "method", "params": "params", "emitted_at_ms": "emittedAtMs"}
+    _tags = ("method",)
     _never_null = ("method", "params", "emittedAtMs")
 
     @staticmethod
@@ -7175,6 +7455,7 @@ class TurnSettingsUpdateClientRequest(WireModel):
     params: TurnSettingsUpdateParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -7198,6 +7479,7 @@ class TurnStartClientRequest(WireModel):
     params: TurnStartParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -7222,6 +7504,7 @@ class TurnStartedServerNotification(WireModel):
     """Unix timestamp (in milliseconds) when app-server emitted this notification."""
 
     _wire_names = {"method": "method", "params": "params", "emitted_at_ms": "emittedAtMs"}
+    _tags = ("method",)
     _never_null = ("method", "params", "emittedAtMs")
 
     @staticmethod
@@ -7245,6 +7528,7 @@ class TurnSteerClientRequest(WireModel):
     params: TurnSteerParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -7267,6 +7551,7 @@ class UnavailableUserVerificationErrorDetails(WireModel):
     reason: UserVerificationUnavailableReason
 
     _wire_names = {"type": "type", "reason": "reason"}
+    _tags = ("type",)
     _never_null = ("type", "reason")
 
     @staticmethod
@@ -7287,6 +7572,7 @@ class UserVerificationCancelClientRequest(WireModel):
     params: UserVerificationCancelParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -7310,6 +7596,7 @@ class UserVerificationDeleteClientRequest(WireModel):
     params: UserVerificationDeleteParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -7333,6 +7620,7 @@ class UserVerificationEnrollClientRequest(WireModel):
     params: UserVerificationEnrollParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -7379,6 +7667,7 @@ class UserVerificationStatusClientRequest(WireModel):
     params: UserVerificationStatusParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -7402,6 +7691,7 @@ class UserVerificationVerifyClientRequest(WireModel):
     params: UserVerificationVerifyParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -7444,6 +7734,7 @@ class WarningServerNotification(WireModel):
     """Unix timestamp (in milliseconds) when app-server emitted this notification."""
 
     _wire_names = {"method": "method", "params": "params", "emitted_at_ms": "emittedAtMs"}
+    _tags = ("method",)
     _never_null = ("method", "params", "emittedAtMs")
 
     @staticmethod
@@ -7467,6 +7758,7 @@ class WindowsSandboxReadinessClientRequest(WireModel):
     params: None = None
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id")
 
     @staticmethod
@@ -7489,6 +7781,7 @@ class WindowsSandboxSetupCompletedServerNotification(WireModel):
     """Unix timestamp (in milliseconds) when app-server emitted this notification."""
 
     _wire_names = {"method": "method", "params": "params", "emitted_at_ms": "emittedAtMs"}
+    _tags = ("method",)
     _never_null = ("method", "params", "emittedAtMs")
 
     @staticmethod
@@ -7512,6 +7805,7 @@ class WindowsSandboxSetupStartClientRequest(WireModel):
     params: WindowsSandboxSetupStartParams
 
     _wire_names = {"method": "method", "id": "id", "params": "params"}
+    _tags = ("method",)
     _never_null = ("method", "id", "params")
 
     @staticmethod
@@ -7538,6 +7832,7 @@ class WindowsWorldWritableWarningServerNotification(WireModel):
     """Unix timestamp (in milliseconds) when app-server emitted this notification."""
 
     _wire_names = {"method": "method", "params": "params", "emitted_at_ms": "emittedAtMs"}
+    _tags = ("method",)
     _never_null = ("method", "params", "emittedAtMs")
 
     @staticmethod

@@ -3,7 +3,7 @@
 
 from __future__ import annotations
 
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Literal
 
 from .._dataclass import dataclass
 from .._model import NULL, WireModel
@@ -16,7 +16,7 @@ _new = object.__new__
 class ErrorNotification(WireModel):
     """Error notification."""
 
-    method: ClassVar[str] = "error"
+    method: ClassVar[Literal["error"]] = "error"
 
     error: TurnError
     thread_id: str

@@ -7,7 +7,8 @@ from collections.abc import Callable
 from typing import Any, Literal, TypeAlias
 
 from .._dataclass import dataclass
-from .._model import NULL, UnknownVariant, WireModel
+from .._model import NULL, WireModel
+from .._unknown import UnknownVariant
 from ._apply_patch_approval import ReviewDecision, decode_ReviewDecision
 from ._scalars import ThreadId
 
@@ -85,6 +86,7 @@ class ListFilesParsedCommand(WireModel):
     path: str | None = None
 
     _wire_names = {"type": "type", "cmd": "cmd", "path": "path"}
+    _tags = ("type",)
     _never_null = ("type", "cmd")
 
     @staticmethod
@@ -111,6 +113,7 @@ class ReadParsedCommand(WireModel):
     """
 
     _wire_names = {"type": "type", "cmd": "cmd", "name": "name", "path": "path"}
+    _tags = ("type",)
     _never_null = ("type", "cmd", "name", "path")
 
     @staticmethod
@@ -134,6 +137,7 @@ class SearchParsedCommand(WireModel):
     query: str | None = None
 
     _wire_names = {"type": "type", "cmd": "cmd", "path": "path", "query": "query"}
+    _tags = ("type",)
     _never_null = ("type", "cmd")
 
     @staticmethod
@@ -155,6 +159,7 @@ class UnknownParsedCommand(WireModel):
     cmd: str
 
     _wire_names = {"type": "type", "cmd": "cmd"}
+    _tags = ("type",)
     _never_null = ("type", "cmd")
 
     @staticmethod

@@ -3,7 +3,7 @@
 
 from __future__ import annotations
 
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Literal
 
 from .._dataclass import dataclass
 from .._model import WireModel
@@ -20,7 +20,9 @@ _new = object.__new__
 class ExternalAgentConfigImportCompletedNotification(WireModel):
     """External agent config import completed notification."""
 
-    method: ClassVar[str] = "externalAgentConfig/import/completed"
+    method: ClassVar[Literal["externalAgentConfig/import/completed"]] = (
+        "externalAgentConfig/import/completed"
+    )
 
     import_id: str
     item_type_results: list[ExternalAgentConfigImportTypeResult]
@@ -43,7 +45,9 @@ class ExternalAgentConfigImportCompletedNotification(WireModel):
 class ExternalAgentConfigImportProgressNotification(WireModel):
     """External agent config import progress notification."""
 
-    method: ClassVar[str] = "externalAgentConfig/import/progress"
+    method: ClassVar[Literal["externalAgentConfig/import/progress"]] = (
+        "externalAgentConfig/import/progress"
+    )
 
     import_id: str
     item_type_results: list[ExternalAgentConfigImportTypeResult]

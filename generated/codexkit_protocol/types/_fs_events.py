@@ -3,7 +3,7 @@
 
 from __future__ import annotations
 
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Literal
 
 from .._dataclass import dataclass
 from .._model import WireModel
@@ -16,7 +16,7 @@ _new = object.__new__
 class FsChangedNotification(WireModel):
     """Filesystem watch notification emitted for `fs/watch` subscribers."""
 
-    method: ClassVar[str] = "fs/changed"
+    method: ClassVar[Literal["fs/changed"]] = "fs/changed"
 
     changed_paths: list[AbsolutePathBuf]
     """File or directory paths associated with this event."""

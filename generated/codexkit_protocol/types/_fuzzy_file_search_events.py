@@ -3,7 +3,7 @@
 
 from __future__ import annotations
 
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Literal
 
 from .._dataclass import dataclass
 from .._model import WireModel
@@ -16,7 +16,9 @@ _new = object.__new__
 class FuzzyFileSearchSessionCompletedNotification(WireModel):
     """Fuzzy file search session completed notification."""
 
-    method: ClassVar[str] = "fuzzyFileSearch/sessionCompleted"
+    method: ClassVar[Literal["fuzzyFileSearch/sessionCompleted"]] = (
+        "fuzzyFileSearch/sessionCompleted"
+    )
 
     session_id: str
 
@@ -35,7 +37,7 @@ class FuzzyFileSearchSessionCompletedNotification(WireModel):
 class FuzzyFileSearchSessionUpdatedNotification(WireModel):
     """Fuzzy file search session updated notification."""
 
-    method: ClassVar[str] = "fuzzyFileSearch/sessionUpdated"
+    method: ClassVar[Literal["fuzzyFileSearch/sessionUpdated"]] = "fuzzyFileSearch/sessionUpdated"
 
     files: list[FuzzyFileSearchResult]
     query: str

@@ -3,7 +3,7 @@
 
 from __future__ import annotations
 
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Literal
 
 from .._dataclass import dataclass
 from .._model import WireModel
@@ -15,7 +15,7 @@ _new = object.__new__
 class GuardianWarningNotification(WireModel):
     """Guardian warning notification."""
 
-    method: ClassVar[str] = "guardianWarning"
+    method: ClassVar[Literal["guardianWarning"]] = "guardianWarning"
 
     message: str
     """Concise guardian warning message for the user."""

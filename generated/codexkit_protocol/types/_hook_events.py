@@ -3,7 +3,7 @@
 
 from __future__ import annotations
 
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Literal
 
 from .._dataclass import dataclass
 from .._model import NULL, WireModel
@@ -25,7 +25,7 @@ _new = object.__new__
 class HookCompletedNotification(WireModel):
     """Hook completed notification."""
 
-    method: ClassVar[str] = "hook/completed"
+    method: ClassVar[Literal["hook/completed"]] = "hook/completed"
 
     run: HookRunSummary
     thread_id: str
@@ -141,7 +141,7 @@ class HookRunSummary(WireModel):
 class HookStartedNotification(WireModel):
     """Hook started notification."""
 
-    method: ClassVar[str] = "hook/started"
+    method: ClassVar[Literal["hook/started"]] = "hook/started"
 
     run: HookRunSummary
     thread_id: str

@@ -7,7 +7,8 @@ from collections.abc import Callable
 from typing import Any, Literal, TypeAlias
 
 from .._dataclass import dataclass
-from .._model import UnknownVariant, WireModel
+from .._model import WireModel
+from .._unknown import UnknownVariant
 from .._wire import UNSET, Unset
 from ._scalars import AbsolutePathBuf, HookEventName, HookSource, HookTrustStatus
 
@@ -57,6 +58,7 @@ class AgentHookMetadata(WireModel):
         "plugin_id": "pluginId",
         "status_message": "statusMessage",
     }
+    _tags = ("handlerType",)
     _never_null = (
         "handlerType",
         "currentHash",
@@ -141,6 +143,7 @@ class CommandHookMetadata(WireModel):
         "plugin_id": "pluginId",
         "status_message": "statusMessage",
     }
+    _tags = ("handlerType",)
     _never_null = (
         "handlerType",
         "command",
@@ -318,6 +321,7 @@ class McpToolHookMetadata(WireModel):
         "plugin_id": "pluginId",
         "status_message": "statusMessage",
     }
+    _tags = ("handlerType",)
     _never_null = (
         "handlerType",
         "currentHash",
@@ -402,6 +406,7 @@ class PromptHookMetadata(WireModel):
         "plugin_id": "pluginId",
         "status_message": "statusMessage",
     }
+    _tags = ("handlerType",)
     _never_null = (
         "handlerType",
         "currentHash",

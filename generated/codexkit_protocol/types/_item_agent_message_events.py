@@ -3,7 +3,7 @@
 
 from __future__ import annotations
 
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Literal
 
 from .._dataclass import dataclass
 from .._model import WireModel
@@ -15,7 +15,7 @@ _new = object.__new__
 class AgentMessageDeltaNotification(WireModel):
     """Agent message delta notification."""
 
-    method: ClassVar[str] = "item/agentMessage/delta"
+    method: ClassVar[Literal["item/agentMessage/delta"]] = "item/agentMessage/delta"
 
     delta: str
     item_id: str

@@ -7,7 +7,8 @@ from collections.abc import Callable
 from typing import Any, ClassVar, Literal, TypeAlias
 
 from .._dataclass import dataclass
-from .._model import NULL, UnknownVariant, WireModel
+from .._model import NULL, WireModel
+from .._unknown import UnknownVariant
 from .._wire import UNSET, Unset
 from ._scalars import (
     AbsolutePathBuf,
@@ -80,6 +81,7 @@ class ApplyPatchGuardianApprovalReviewAction(WireModel):
     files: list[LegacyAppPathString]
 
     _wire_names = {"type": "type", "cwd": "cwd", "files": "files"}
+    _tags = ("type",)
     _never_null = ("type", "cwd", "files")
 
     @staticmethod
@@ -102,6 +104,7 @@ class CommandGuardianApprovalReviewAction(WireModel):
     source: GuardianCommandSource
 
     _wire_names = {"type": "type", "command": "command", "cwd": "cwd", "source": "source"}
+    _tags = ("type",)
     _never_null = ("type", "command", "cwd", "source")
 
     @staticmethod
@@ -132,6 +135,7 @@ class ExecveGuardianApprovalReviewAction(WireModel):
         "program": "program",
         "source": "source",
     }
+    _tags = ("type",)
     _never_null = ("type", "argv", "cwd", "program", "source")
 
     @staticmethod
@@ -175,6 +179,7 @@ class GlobPatternFileSystemPath(WireModel):
     pattern: str
 
     _wire_names = {"type": "type", "pattern": "pattern"}
+    _tags = ("type",)
     _never_null = ("type", "pattern")
 
     @staticmethod
@@ -222,7 +227,9 @@ class ItemGuardianApprovalReviewCompletedNotification(WireModel):
     expected to change soon.
     """
 
-    method: ClassVar[str] = "item/autoApprovalReview/completed"
+    method: ClassVar[Literal["item/autoApprovalReview/completed"]] = (
+        "item/autoApprovalReview/completed"
+    )
 
     action: GuardianApprovalReviewAction
     completed_at_ms: int
@@ -297,7 +304,7 @@ class ItemGuardianApprovalReviewStartedNotification(WireModel):
     expected to change soon.
     """
 
-    method: ClassVar[str] = "item/autoApprovalReview/started"
+    method: ClassVar[Literal["item/autoApprovalReview/started"]] = "item/autoApprovalReview/started"
 
     action: GuardianApprovalReviewAction
     review: GuardianApprovalReview
@@ -369,6 +376,7 @@ class McpToolCallGuardianApprovalReviewAction(WireModel):
         "connector_name": "connectorName",
         "tool_title": "toolTitle",
     }
+    _tags = ("type",)
     _never_null = ("type", "server", "toolName")
 
     @staticmethod
@@ -391,6 +399,7 @@ class MinimalFileSystemSpecialPath(WireModel):
     kind: Literal["minimal"] = "minimal"
 
     _wire_names = {"kind": "kind"}
+    _tags = ("kind",)
     _never_null = ("kind",)
 
     @staticmethod
@@ -418,6 +427,7 @@ class NetworkAccessGuardianApprovalReviewAction(WireModel):
         "protocol": "protocol",
         "target": "target",
     }
+    _tags = ("type",)
     _never_null = ("type", "host", "port", "protocol", "target")
 
     @staticmethod
@@ -440,6 +450,7 @@ class PathFileSystemPath(WireModel):
     path: LegacyAppPathString
 
     _wire_names = {"type": "type", "path": "path"}
+    _tags = ("type",)
     _never_null = ("type", "path")
 
     @staticmethod
@@ -459,6 +470,7 @@ class ProjectRootsFileSystemSpecialPath(WireModel):
     subpath: LegacyAppPathString | None | Unset = UNSET
 
     _wire_names = {"kind": "kind", "subpath": "subpath"}
+    _tags = ("kind",)
     _never_null = ("kind",)
 
     @staticmethod
@@ -500,6 +512,7 @@ class RequestPermissionsGuardianApprovalReviewAction(WireModel):
     reason: str | None = None
 
     _wire_names = {"type": "type", "permissions": "permissions", "reason": "reason"}
+    _tags = ("type",)
     _never_null = ("type", "permissions")
 
     @staticmethod
@@ -521,6 +534,7 @@ class RootFileSystemSpecialPath(WireModel):
     kind: Literal["root"] = "root"
 
     _wire_names = {"kind": "kind"}
+    _tags = ("kind",)
     _never_null = ("kind",)
 
     @staticmethod
@@ -538,6 +552,7 @@ class SlashTmpFileSystemSpecialPath(WireModel):
     kind: Literal["slash_tmp"] = "slash_tmp"
 
     _wire_names = {"kind": "kind"}
+    _tags = ("kind",)
     _never_null = ("kind",)
 
     @staticmethod
@@ -556,6 +571,7 @@ class SpecialFileSystemPath(WireModel):
     value: FileSystemSpecialPath
 
     _wire_names = {"type": "type", "value": "value"}
+    _tags = ("type",)
     _never_null = ("type", "value")
 
     @staticmethod
@@ -576,6 +592,7 @@ class TmpdirFileSystemSpecialPath(WireModel):
     kind: Literal["tmpdir"] = "tmpdir"
 
     _wire_names = {"kind": "kind"}
+    _tags = ("kind",)
     _never_null = ("kind",)
 
     @staticmethod
@@ -595,6 +612,7 @@ class UnknownFileSystemSpecialPath(WireModel):
     subpath: LegacyAppPathString | None | Unset = UNSET
 
     _wire_names = {"kind": "kind", "path": "path", "subpath": "subpath"}
+    _tags = ("kind",)
     _never_null = ("kind", "path")
 
     @staticmethod
@@ -624,6 +642,7 @@ class WriteStdinGuardianApprovalReviewAction(WireModel):
         "process_id": "processId",
         "stdin": "stdin",
     }
+    _tags = ("type",)
     _never_null = ("type", "approvalId", "cwd", "processId", "stdin")
 
     @staticmethod

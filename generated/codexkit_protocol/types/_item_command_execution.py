@@ -6,7 +6,8 @@ from __future__ import annotations
 from typing import Any, Literal, TypeAlias
 
 from .._dataclass import dataclass
-from .._model import NULL, UnknownVariant, WireModel, fits, is_a
+from .._model import NULL, WireModel, fits, is_a
+from .._unknown import UnknownVariant
 from ._apply_patch_approval import NetworkPolicyAmendment
 from ._item_auto_approval_review_events import (
     AdditionalFileSystemPermissions,

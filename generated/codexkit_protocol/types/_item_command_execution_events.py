@@ -3,7 +3,7 @@
 
 from __future__ import annotations
 
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Literal
 
 from .._dataclass import dataclass
 from .._model import WireModel
@@ -15,7 +15,9 @@ _new = object.__new__
 class CommandExecutionOutputDeltaNotification(WireModel):
     """Command execution output delta notification."""
 
-    method: ClassVar[str] = "item/commandExecution/outputDelta"
+    method: ClassVar[Literal["item/commandExecution/outputDelta"]] = (
+        "item/commandExecution/outputDelta"
+    )
 
     delta: str
     item_id: str
@@ -45,7 +47,9 @@ class CommandExecutionOutputDeltaNotification(WireModel):
 class TerminalInteractionNotification(WireModel):
     """Terminal interaction notification."""
 
-    method: ClassVar[str] = "item/commandExecution/terminalInteraction"
+    method: ClassVar[Literal["item/commandExecution/terminalInteraction"]] = (
+        "item/commandExecution/terminalInteraction"
+    )
 
     item_id: str
     process_id: str

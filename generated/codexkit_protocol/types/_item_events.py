@@ -8,7 +8,8 @@ from dataclasses import field
 from typing import Any, ClassVar, Literal, TypeAlias
 
 from .._dataclass import dataclass
-from .._model import NULL, UnknownVariant, WireModel, is_a
+from .._model import NULL, WireModel, is_a
+from .._unknown import UnknownVariant
 from .._wire import UNSET, Unset
 from ._scalars import (
     AbsolutePathBuf,
@@ -41,6 +42,7 @@ class AddPatchChangeKind(WireModel):
     type: Literal["add"] = "add"
 
     _wire_names = {"type": "type"}
+    _tags = ("type",)
     _never_null = ("type",)
 
     @staticmethod
@@ -101,6 +103,7 @@ class AgentMessageThreadItem(WireModel):
         "questions": "questions",
         "started_at_ms": "startedAtMs",
     }
+    _tags = ("type",)
     _never_null = ("type", "id", "text")
 
     @staticmethod
@@ -152,6 +155,7 @@ class AudioUserInput(WireModel):
     url: str | None | Unset = UNSET
 
     _wire_names = {"type": "type", "file_id": "fileId", "url": "url"}
+    _tags = ("type",)
     _never_null = ("type", "fileId", "url")
     _needs_one_of = (("url",), ("fileId",))
 
@@ -174,6 +178,7 @@ class BlockAgentMessageDisplay(WireModel):
     reason: BlockReason
 
     _wire_names = {"mode": "mode", "version": "version", "reason": "reason"}
+    _tags = ("mode", "version")
     _never_null = ("mode", "version", "reason")
 
     @staticmethod
@@ -270,6 +275,7 @@ class CollabAgentToolCallThreadItem(WireModel):
         "reasoning_effort": "reasoningEffort",
         "started_at_ms": "startedAtMs",
     }
+    _tags = ("type",)
     _never_null = (
         "type",
         "agentsStates",
@@ -352,6 +358,7 @@ class CommandExecutionThreadItem(WireModel):
         "source": "source",
         "started_at_ms": "startedAtMs",
     }
+    _tags = ("type",)
     _never_null = ("type", "command", "commandActions", "cwd", "id", "status", "source")
 
     @staticmethod
@@ -395,6 +402,7 @@ class ContextCompactionThreadItem(WireModel):
         "completed_at_ms": "completedAtMs",
         "started_at_ms": "startedAtMs",
     }
+    _tags = ("type",)
     _never_null = ("type", "id")
 
     @staticmethod
@@ -416,6 +424,7 @@ class CyberBlockReason(WireModel):
     trusted_access: bool | None = None
 
     _wire_names = {"kind": "kind", "trusted_access": "trustedAccess"}
+    _tags = ("kind",)
     _never_null = ("kind",)
 
     @staticmethod
@@ -434,6 +443,7 @@ class DeletePatchChangeKind(WireModel):
     type: Literal["delete"] = "delete"
 
     _wire_names = {"type": "type"}
+    _tags = ("type",)
     _never_null = ("type",)
 
     @staticmethod
@@ -476,6 +486,7 @@ class DynamicToolCallThreadItem(WireModel):
         "started_at_ms": "startedAtMs",
         "success": "success",
     }
+    _tags = ("type",)
     _never_null = ("type", "id", "status", "tool")
 
     @staticmethod
@@ -507,6 +518,7 @@ class EncryptedContentFunctionCallOutputContentItem(WireModel):
 
     _wire_names = {"type": "type", "encrypted_content": "encrypted_content"}
     _camel_case = {"encrypted_content": "encryptedContent"}
+    _tags = ("type",)
     _never_null = ("type", "encrypted_content")
 
     @staticmethod
@@ -537,6 +549,7 @@ class EnteredReviewModeThreadItem(WireModel):
         "completed_at_ms": "completedAtMs",
         "started_at_ms": "startedAtMs",
     }
+    _tags = ("type",)
     _never_null = ("type", "id", "review")
 
     @staticmethod
@@ -570,6 +583,7 @@ class ExitedReviewModeThreadItem(WireModel):
         "completed_at_ms": "completedAtMs",
         "started_at_ms": "startedAtMs",
     }
+    _tags = ("type",)
     _never_null = ("type", "id", "review")
 
     @staticmethod
@@ -605,6 +619,7 @@ class FileChangeThreadItem(WireModel):
         "completed_at_ms": "completedAtMs",
         "started_at_ms": "startedAtMs",
     }
+    _tags = ("type",)
     _never_null = ("type", "changes", "id", "status")
 
     @staticmethod
@@ -654,6 +669,7 @@ class FindInPageWebSearchAction(WireModel):
     url: str | None = None
 
     _wire_names = {"type": "type", "pattern": "pattern", "url": "url"}
+    _tags = ("type",)
     _never_null = ("type",)
 
     @staticmethod
@@ -689,6 +705,7 @@ class FunctionCallOutputThreadItem(WireModel):
         "namespace": "namespace",
         "started_at_ms": "startedAtMs",
     }
+    _tags = ("type",)
     _never_null = ("type", "id", "name", "output")
 
     @staticmethod
@@ -716,6 +733,7 @@ class HideAgentMessageDisplay(WireModel):
     replacement: AnswerReplacement
 
     _wire_names = {"mode": "mode", "version": "version", "replacement": "replacement"}
+    _tags = ("mode", "version")
     _never_null = ("mode", "version", "replacement")
 
     @staticmethod
@@ -768,6 +786,7 @@ class HookPromptThreadItem(WireModel):
         "completed_at_ms": "completedAtMs",
         "started_at_ms": "startedAtMs",
     }
+    _tags = ("type",)
     _never_null = ("type", "fragments", "id")
 
     @staticmethod
@@ -845,6 +864,7 @@ class ImageGenerationThreadItem(WireModel):
         "started_at_ms": "startedAtMs",
         "transparent_background": "transparentBackground",
     }
+    _tags = ("type",)
     _never_null = ("type", "id", "status", "fileId", "inputImages", "result")
     _needs_one_of = (("fileId",), ("result",))
 
@@ -881,6 +901,7 @@ class ImageUserInput(WireModel):
     url: str | None | Unset = UNSET
 
     _wire_names = {"type": "type", "detail": "detail", "file_id": "fileId", "url": "url"}
+    _tags = ("type",)
     _never_null = ("type", "fileId", "url")
     _needs_one_of = (("url",), ("fileId",))
 
@@ -914,6 +935,7 @@ class ImageViewThreadItem(WireModel):
         "completed_at_ms": "completedAtMs",
         "started_at_ms": "startedAtMs",
     }
+    _tags = ("type",)
     _never_null = ("type", "id", "path")
 
     @staticmethod
@@ -936,6 +958,7 @@ class InputAudioDynamicToolCallOutputContentItem(WireModel):
     audio_url: str
 
     _wire_names = {"type": "type", "audio_url": "audioUrl"}
+    _tags = ("type",)
     _never_null = ("type", "audioUrl")
 
     @staticmethod
@@ -957,6 +980,7 @@ class InputAudioFunctionCallOutputContentItem(WireModel):
 
     _wire_names = {"type": "type", "audio_url": "audio_url", "file_id": "file_id"}
     _camel_case = {"audio_url": "audioUrl", "file_id": "fileId"}
+    _tags = ("type",)
     _never_null = ("type", "audio_url", "file_id")
     _needs_one_of = (("audio_url",), ("file_id",))
 
@@ -978,6 +1002,7 @@ class InputImageDynamicToolCallOutputContentItem(WireModel):
     image_url: str
 
     _wire_names = {"type": "type", "image_url": "imageUrl"}
+    _tags = ("type",)
     _never_null = ("type", "imageUrl")
 
     @staticmethod
@@ -1005,6 +1030,7 @@ class InputImageFunctionCallOutputContentItem(WireModel):
         "image_url": "image_url",
     }
     _camel_case = {"file_id": "fileId", "image_url": "imageUrl"}
+    _tags = ("type",)
     _never_null = ("type", "file_id", "image_url")
     _needs_one_of = (("image_url",), ("file_id",))
 
@@ -1027,6 +1053,7 @@ class InputTextDynamicToolCallOutputContentItem(WireModel):
     text: str
 
     _wire_names = {"type": "type", "text": "text"}
+    _tags = ("type",)
     _never_null = ("type", "text")
 
     @staticmethod
@@ -1046,6 +1073,7 @@ class InputTextFunctionCallOutputContentItem(WireModel):
     text: str
 
     _wire_names = {"type": "type", "text": "text"}
+    _tags = ("type",)
     _never_null = ("type", "text")
 
     @staticmethod
@@ -1061,7 +1089,7 @@ class InputTextFunctionCallOutputContentItem(WireModel):
 class ItemCompletedNotification(WireModel):
     """Item completed notification."""
 
-    method: ClassVar[str] = "item/completed"
+    method: ClassVar[Literal["item/completed"]] = "item/completed"
 
     completed_at_ms: int
     """Unix timestamp (in milliseconds) when this item lifecycle completed."""
@@ -1100,7 +1128,7 @@ class ItemCompletedNotification(WireModel):
 class ItemStartedNotification(WireModel):
     """Item started notification."""
 
-    method: ClassVar[str] = "item/started"
+    method: ClassVar[Literal["item/started"]] = "item/started"
 
     item: ThreadItem
     started_at_ms: int
@@ -1138,6 +1166,7 @@ class ListFilesCommandAction(WireModel):
     path: str | None = None
 
     _wire_names = {"type": "type", "command": "command", "path": "path"}
+    _tags = ("type",)
     _never_null = ("type", "command")
 
     @staticmethod
@@ -1158,6 +1187,7 @@ class LocalAudioUserInput(WireModel):
     path: str
 
     _wire_names = {"type": "type", "path": "path"}
+    _tags = ("type",)
     _never_null = ("type", "path")
 
     @staticmethod
@@ -1178,6 +1208,7 @@ class LocalImageUserInput(WireModel):
     detail: ImageDetail | None | Unset = UNSET
 
     _wire_names = {"type": "type", "path": "path", "detail": "detail"}
+    _tags = ("type",)
     _never_null = ("type", "path")
 
     @staticmethod
@@ -1330,6 +1361,7 @@ class McpToolCallThreadItem(WireModel):
         "result": "result",
         "started_at_ms": "startedAtMs",
     }
+    _tags = ("type",)
     _never_null = ("type", "id", "server", "status", "tool")
 
     @staticmethod
@@ -1414,6 +1446,7 @@ class MentionUserInput(WireModel):
     path: str
 
     _wire_names = {"type": "type", "name": "name", "path": "path"}
+    _tags = ("type",)
     _never_null = ("type", "name", "path")
 
     @staticmethod
@@ -1434,6 +1467,7 @@ class OpenPageWebSearchAction(WireModel):
     url: str | None = None
 
     _wire_names = {"type": "type", "url": "url"}
+    _tags = ("type",)
     _never_null = ("type",)
 
     @staticmethod
@@ -1452,6 +1486,7 @@ class OtherWebSearchAction(WireModel):
     type: Literal["other"] = "other"
 
     _wire_names = {"type": "type"}
+    _tags = ("type",)
     _never_null = ("type",)
 
     @staticmethod
@@ -1483,6 +1518,7 @@ class PlanThreadItem(WireModel):
         "completed_at_ms": "completedAtMs",
         "started_at_ms": "startedAtMs",
     }
+    _tags = ("type",)
     _never_null = ("type", "id", "text")
 
     @staticmethod
@@ -1506,6 +1542,7 @@ class ProtectionBlockReason(WireModel):
     """Identifies the same moderation row that Chat writes on the live path."""
 
     _wire_names = {"kind": "kind", "protection_type": "protectionType"}
+    _tags = ("kind",)
     _never_null = ("kind", "protectionType")
 
     @staticmethod
@@ -1527,6 +1564,7 @@ class ReadCommandAction(WireModel):
     path: LegacyAppPathString
 
     _wire_names = {"type": "type", "command": "command", "name": "name", "path": "path"}
+    _tags = ("type",)
     _never_null = ("type", "command", "name", "path")
 
     @staticmethod
@@ -1561,6 +1599,7 @@ class ReasoningThreadItem(WireModel):
         "started_at_ms": "startedAtMs",
         "summary": "summary",
     }
+    _tags = ("type",)
     _never_null = ("type", "id", "content", "summary")
 
     @staticmethod
@@ -1586,6 +1625,7 @@ class SearchCommandAction(WireModel):
     query: str | None = None
 
     _wire_names = {"type": "type", "command": "command", "path": "path", "query": "query"}
+    _tags = ("type",)
     _never_null = ("type", "command")
 
     @staticmethod
@@ -1608,6 +1648,7 @@ class SearchWebSearchAction(WireModel):
     query: str | None = None
 
     _wire_names = {"type": "type", "queries": "queries", "query": "query"}
+    _tags = ("type",)
     _never_null = ("type",)
 
     @staticmethod
@@ -1635,6 +1676,7 @@ class ShowAgentMessageDisplay(WireModel):
         "trusted_contacts": "trustedContacts",
         "annotation": "annotation",
     }
+    _tags = ("mode", "version")
     _never_null = ("mode", "version", "trustedContacts")
 
     @staticmethod
@@ -1659,6 +1701,7 @@ class SkillUserInput(WireModel):
     path: str
 
     _wire_names = {"type": "type", "name": "name", "path": "path"}
+    _tags = ("type",)
     _never_null = ("type", "name", "path")
 
     @staticmethod
@@ -1690,6 +1733,7 @@ class SleepThreadItem(WireModel):
         "completed_at_ms": "completedAtMs",
         "started_at_ms": "startedAtMs",
     }
+    _tags = ("type",)
     _never_null = ("type", "durationMs", "id")
 
     @staticmethod
@@ -1733,6 +1777,7 @@ class SubAgentActivityThreadItem(WireModel):
         "reasoning_effort": "reasoningEffort",
         "started_at_ms": "startedAtMs",
     }
+    _tags = ("type",)
     _never_null = ("type", "agentPath", "agentThreadId", "id", "kind")
 
     @staticmethod
@@ -1785,6 +1830,7 @@ class TextUserInput(WireModel):
 
     _wire_names = {"type": "type", "text": "text", "text_elements": "text_elements"}
     _camel_case = {"text_elements": "textElements"}
+    _tags = ("type",)
     _never_null = ("type", "text", "text_elements")
 
     @staticmethod
@@ -1807,6 +1853,7 @@ class UnknownCommandAction(WireModel):
     command: str
 
     _wire_names = {"type": "type", "command": "command"}
+    _tags = ("type",)
     _never_null = ("type", "command")
 
     @staticmethod
@@ -1827,6 +1874,7 @@ class UpdatePatchChangeKind(WireModel):
 
     _wire_names = {"type": "type", "move_path": "move_path"}
     _camel_case = {"move_path": "movePath"}
+    _tags = ("type",)
     _never_null = ("type",)
 
     @staticmethod
@@ -1847,6 +1895,7 @@ class UsageLimitExceededImageGenerationFailure(WireModel):
     resets_at: int | None = None
 
     _wire_names = {"type": "type", "limit_id": "limitId", "resets_at": "resetsAt"}
+    _tags = ("type",)
     _never_null = ("type", "limitId")
 
     @staticmethod
@@ -1880,6 +1929,7 @@ class UserMessageThreadItem(WireModel):
         "completed_at_ms": "completedAtMs",
         "started_at_ms": "startedAtMs",
     }
+    _tags = ("type",)
     _never_null = ("type", "content", "id")
 
     @staticmethod
@@ -1925,6 +1975,7 @@ class WebSearchThreadItem(WireModel):
         "results": "results",
         "started_at_ms": "startedAtMs",
     }
+    _tags = ("type",)
     _never_null = ("type", "id", "query")
 
     @staticmethod
@@ -1951,6 +2002,7 @@ class WellbeingHelplineAnswerAnnotation(WireModel):
     subject: HelplineSubject
 
     _wire_names = {"kind": "kind", "subject": "subject"}
+    _tags = ("kind",)
     _never_null = ("kind", "subject")
 
     @staticmethod
@@ -1969,6 +2021,7 @@ class WellbeingPromptHelplineAnswerReplacement(WireModel):
     kind: Literal["wellbeingPromptHelpline"] = "wellbeingPromptHelpline"
 
     _wire_names = {"kind": "kind"}
+    _tags = ("kind",)
     _never_null = ("kind",)
 
     @staticmethod

@@ -3,7 +3,7 @@
 
 from __future__ import annotations
 
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Literal
 
 from .._dataclass import dataclass
 from .._model import WireModel
@@ -19,7 +19,7 @@ class FileChangeOutputDeltaNotification(WireModel):
     The server no longer emits this notification.
     """
 
-    method: ClassVar[str] = "item/fileChange/outputDelta"
+    method: ClassVar[Literal["item/fileChange/outputDelta"]] = "item/fileChange/outputDelta"
 
     delta: str
     item_id: str
@@ -49,7 +49,7 @@ class FileChangeOutputDeltaNotification(WireModel):
 class FileChangePatchUpdatedNotification(WireModel):
     """File change patch updated notification."""
 
-    method: ClassVar[str] = "item/fileChange/patchUpdated"
+    method: ClassVar[Literal["item/fileChange/patchUpdated"]] = "item/fileChange/patchUpdated"
 
     changes: list[FileUpdateChange]
     item_id: str

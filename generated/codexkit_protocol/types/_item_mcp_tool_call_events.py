@@ -3,7 +3,7 @@
 
 from __future__ import annotations
 
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Literal
 
 from .._dataclass import dataclass
 from .._model import WireModel
@@ -15,7 +15,7 @@ _new = object.__new__
 class McpToolCallProgressNotification(WireModel):
     """Mcp tool call progress notification."""
 
-    method: ClassVar[str] = "item/mcpToolCall/progress"
+    method: ClassVar[Literal["item/mcpToolCall/progress"]] = "item/mcpToolCall/progress"
 
     item_id: str
     message: str

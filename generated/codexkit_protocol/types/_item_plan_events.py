@@ -3,7 +3,7 @@
 
 from __future__ import annotations
 
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Literal
 
 from .._dataclass import dataclass
 from .._model import WireModel
@@ -17,7 +17,7 @@ class PlanDeltaNotification(WireModel):
     concatenated deltas match the completed plan item content.
     """
 
-    method: ClassVar[str] = "item/plan/delta"
+    method: ClassVar[Literal["item/plan/delta"]] = "item/plan/delta"
 
     delta: str
     item_id: str

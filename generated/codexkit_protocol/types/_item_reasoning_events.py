@@ -3,7 +3,7 @@
 
 from __future__ import annotations
 
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Literal
 
 from .._dataclass import dataclass
 from .._model import WireModel
@@ -15,7 +15,7 @@ _new = object.__new__
 class ReasoningSummaryPartAddedNotification(WireModel):
     """Reasoning summary part added notification."""
 
-    method: ClassVar[str] = "item/reasoning/summaryPartAdded"
+    method: ClassVar[Literal["item/reasoning/summaryPartAdded"]] = "item/reasoning/summaryPartAdded"
 
     item_id: str
     summary_index: int
@@ -45,7 +45,7 @@ class ReasoningSummaryPartAddedNotification(WireModel):
 class ReasoningSummaryTextDeltaNotification(WireModel):
     """Reasoning summary text delta notification."""
 
-    method: ClassVar[str] = "item/reasoning/summaryTextDelta"
+    method: ClassVar[Literal["item/reasoning/summaryTextDelta"]] = "item/reasoning/summaryTextDelta"
 
     delta: str
     item_id: str
@@ -78,7 +78,7 @@ class ReasoningSummaryTextDeltaNotification(WireModel):
 class ReasoningTextDeltaNotification(WireModel):
     """Reasoning text delta notification."""
 
-    method: ClassVar[str] = "item/reasoning/textDelta"
+    method: ClassVar[Literal["item/reasoning/textDelta"]] = "item/reasoning/textDelta"
 
     content_index: int
     delta: str

@@ -7,7 +7,8 @@ from collections.abc import Callable
 from typing import Any, Literal, TypeAlias
 
 from .._dataclass import dataclass
-from .._model import NULL, UnknownVariant, WireModel, fits
+from .._model import NULL, WireModel, fits
+from .._unknown import UnknownVariant
 from .._wire import UNSET, Unset
 from ._scalars import (
     McpElicitationArrayType,
@@ -78,6 +79,7 @@ class FormMcpServerElicitationRequestParams(WireModel):
         "environment_id": "environmentId",
         "turn_id": "turnId",
     }
+    _tags = ("mode",)
     _never_null = ("mode", "message", "requestedSchema", "serverName", "threadId")
 
     @staticmethod
@@ -807,6 +809,7 @@ class OpenaiFormMcpServerElicitationRequestParams(WireModel):
         "environment_id": "environmentId",
         "turn_id": "turnId",
     }
+    _tags = ("mode",)
     _never_null = ("mode", "message", "serverName", "threadId")
 
     @staticmethod
@@ -855,6 +858,7 @@ class OpenaiSlashFormMcpServerElicitationRequestParams(WireModel):
         "environment_id": "environmentId",
         "turn_id": "turnId",
     }
+    _tags = ("mode",)
     _never_null = ("mode", "message", "serverName", "threadId")
 
     @staticmethod
@@ -907,6 +911,7 @@ class OpenaiSlashUserVerificationMcpServerElicitationRequestParams(WireModel):
         "environment_id": "environmentId",
         "turn_id": "turnId",
     }
+    _tags = ("mode",)
     _never_null = ("mode", "challenge", "description", "serverName", "threadId", "title")
 
     @staticmethod
@@ -982,6 +987,7 @@ class UrlMcpServerElicitationRequestParams(WireModel):
         "environment_id": "environmentId",
         "turn_id": "turnId",
     }
+    _tags = ("mode",)
     _never_null = ("mode", "elicitationId", "message", "serverName", "threadId", "url")
 
     @staticmethod

@@ -3,7 +3,7 @@
 
 from __future__ import annotations
 
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Literal
 
 from .._dataclass import dataclass
 from .._model import NULL, WireModel
@@ -35,7 +35,9 @@ class McpServerEventNotification(WireModel):
 class McpServerEventStreamNotification(WireModel):
     """Mcp server event stream notification."""
 
-    method: ClassVar[str] = "mcpServer/event/stream/notification"
+    method: ClassVar[Literal["mcpServer/event/stream/notification"]] = (
+        "mcpServer/event/stream/notification"
+    )
 
     notification: McpServerEventNotification
     subscription_id: str
@@ -58,7 +60,7 @@ class McpServerEventStreamNotification(WireModel):
 class McpServerOauthLoginCompletedNotification(WireModel):
     """Mcp server oauth login completed notification."""
 
-    method: ClassVar[str] = "mcpServer/oauthLogin/completed"
+    method: ClassVar[Literal["mcpServer/oauthLogin/completed"]] = "mcpServer/oauthLogin/completed"
 
     name: str
     success: bool
@@ -92,7 +94,7 @@ class McpServerOauthLoginCompletedNotification(WireModel):
 class McpServerStatusUpdatedNotification(WireModel):
     """Mcp server status updated notification."""
 
-    method: ClassVar[str] = "mcpServer/startupStatus/updated"
+    method: ClassVar[Literal["mcpServer/startupStatus/updated"]] = "mcpServer/startupStatus/updated"
 
     name: str
     status: McpServerStartupState

@@ -3,7 +3,7 @@
 
 from __future__ import annotations
 
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Literal
 
 from .._dataclass import dataclass
 from .._model import WireModel
@@ -16,7 +16,7 @@ _new = object.__new__
 class ModelReroutedNotification(WireModel):
     """Model rerouted notification."""
 
-    method: ClassVar[str] = "model/rerouted"
+    method: ClassVar[Literal["model/rerouted"]] = "model/rerouted"
 
     from_model: str
     reason: ModelRerouteReason
@@ -49,7 +49,7 @@ class ModelReroutedNotification(WireModel):
 class ModelSafetyBufferingUpdatedNotification(WireModel):
     """Model safety buffering updated notification."""
 
-    method: ClassVar[str] = "model/safetyBuffering/updated"
+    method: ClassVar[Literal["model/safetyBuffering/updated"]] = "model/safetyBuffering/updated"
 
     model: str
     reasons: list[str]
@@ -88,7 +88,7 @@ class ModelSafetyBufferingUpdatedNotification(WireModel):
 class ModelVerificationNotification(WireModel):
     """Model verification notification."""
 
-    method: ClassVar[str] = "model/verification"
+    method: ClassVar[Literal["model/verification"]] = "model/verification"
 
     thread_id: str
     turn_id: str

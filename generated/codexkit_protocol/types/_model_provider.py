@@ -7,7 +7,8 @@ from collections.abc import Callable
 from typing import Any, Literal, TypeAlias
 
 from .._dataclass import dataclass
-from .._model import NULL, UnknownVariant, WireModel
+from .._model import NULL, WireModel
+from .._unknown import UnknownVariant
 from .._wire import UNSET, Unset
 from ._scalars import BedrockProviderId, GcpProviderId
 
@@ -23,6 +24,7 @@ class BedrockProviderSettings(WireModel):
     region: str | None = None
 
     _wire_names = {"type": "type", "profile": "profile", "region": "region"}
+    _tags = ("type",)
     _never_null = ("type",)
 
     @staticmethod
@@ -50,6 +52,7 @@ class BedrockProviderSettingsPatch(WireModel):
         "profile": "profile",
         "region": "region",
     }
+    _tags = ("type",)
     _never_null = ("type", "providerId")
 
     @staticmethod
@@ -71,6 +74,7 @@ class CustomGatewayProviderSettings(WireModel):
     auth: GatewayAuth
 
     _wire_names = {"type": "type", "auth": "auth"}
+    _tags = ("type",)
     _never_null = ("type", "auth")
 
     @staticmethod
@@ -102,6 +106,7 @@ class CustomGatewayProviderSettingsPatch(WireModel):
         "name": "name",
         "provider_id": "providerId",
     }
+    _tags = ("type",)
     _never_null = ("type", "name")
 
     @staticmethod
@@ -124,6 +129,7 @@ class EnvironmentVariableGatewayAuth(WireModel):
     env_key: str
 
     _wire_names = {"mode": "mode", "env_key": "envKey"}
+    _tags = ("mode",)
     _never_null = ("mode", "envKey")
 
     @staticmethod
@@ -143,6 +149,7 @@ class ExternallyConfiguredGatewayAuth(WireModel):
     env_key: str | None = None
 
     _wire_names = {"mode": "mode", "env_key": "envKey"}
+    _tags = ("mode",)
     _never_null = ("mode",)
 
     @staticmethod
@@ -170,6 +177,7 @@ class GcpProviderSettings(WireModel):
         "location": "location",
         "project_id": "projectId",
     }
+    _tags = ("type",)
     _never_null = ("type",)
 
     @staticmethod
@@ -200,6 +208,7 @@ class GcpProviderSettingsPatch(WireModel):
         "location": "location",
         "project_id": "projectId",
     }
+    _tags = ("type",)
     _never_null = ("type", "providerId")
 
     @staticmethod
@@ -384,6 +393,7 @@ class NoneGatewayAuth(WireModel):
     mode: Literal["none"] = "none"
 
     _wire_names = {"mode": "mode"}
+    _tags = ("mode",)
     _never_null = ("mode",)
 
     @staticmethod
@@ -401,6 +411,7 @@ class OpenaiProviderSettings(WireModel):
     type: Literal["openai"] = "openai"
 
     _wire_names = {"type": "type"}
+    _tags = ("type",)
     _never_null = ("type",)
 
     @staticmethod

@@ -3,7 +3,7 @@
 
 from __future__ import annotations
 
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Literal
 
 from .._dataclass import dataclass
 from .._model import WireModel
@@ -43,7 +43,9 @@ class AuthRecoveryNotification(WireModel):
 class ModelProviderAuthRecoveryCompletedNotification(AuthRecoveryNotification):
     """Model provider auth recovery completed notification."""
 
-    method: ClassVar[str] = "modelProvider/authRecoveryCompleted"
+    method: ClassVar[Literal["modelProvider/authRecoveryCompleted"]] = (
+        "modelProvider/authRecoveryCompleted"
+    )
 
     message: str
     provider: str
@@ -73,7 +75,9 @@ class ModelProviderAuthRecoveryCompletedNotification(AuthRecoveryNotification):
 class ModelProviderAuthRecoveryStartedNotification(AuthRecoveryNotification):
     """Model provider auth recovery started notification."""
 
-    method: ClassVar[str] = "modelProvider/authRecoveryStarted"
+    method: ClassVar[Literal["modelProvider/authRecoveryStarted"]] = (
+        "modelProvider/authRecoveryStarted"
+    )
 
     message: str
     provider: str

@@ -8,7 +8,8 @@ from dataclasses import field
 from typing import Any, Literal, TypeAlias
 
 from .._dataclass import dataclass
-from .._model import NULL, UnknownVariant, WireModel
+from .._model import NULL, WireModel
+from .._unknown import UnknownVariant
 from .._wire import UNSET, Unset
 from ._scalars import (
     AbsolutePathBuf,
@@ -115,6 +116,7 @@ class DailyScheduledTaskSchedule(WireModel):
     time: str
 
     _wire_names = {"type": "type", "time": "time"}
+    _tags = ("type",)
     _never_null = ("type", "time")
 
     @staticmethod
@@ -143,6 +145,7 @@ class GitPluginSource(WireModel):
         "ref_name": "refName",
         "sha": "sha",
     }
+    _tags = ("type",)
     _never_null = ("type", "url")
 
     @staticmethod
@@ -166,6 +169,7 @@ class HourlyScheduledTaskSchedule(WireModel):
     days: list[ScheduledTaskWeekday] | None = None
 
     _wire_names = {"type": "type", "interval_hours": "intervalHours", "days": "days"}
+    _tags = ("type",)
     _never_null = ("type", "intervalHours")
 
     @staticmethod
@@ -186,6 +190,7 @@ class LocalPluginSource(WireModel):
     path: AbsolutePathBuf
 
     _wire_names = {"type": "type", "path": "path"}
+    _tags = ("type",)
     _never_null = ("type", "path")
 
     @staticmethod
@@ -249,6 +254,7 @@ class NpmPluginSource(WireModel):
         "registry": "registry",
         "version": "version",
     }
+    _tags = ("type",)
     _never_null = ("type", "package")
 
     @staticmethod
@@ -1362,6 +1368,7 @@ class RemotePluginSource(WireModel):
     type: Literal["remote"] = "remote"
 
     _wire_names = {"type": "type"}
+    _tags = ("type",)
     _never_null = ("type",)
 
     @staticmethod
@@ -1482,6 +1489,7 @@ class WeekdaysScheduledTaskSchedule(WireModel):
     time: str
 
     _wire_names = {"type": "type", "time": "time"}
+    _tags = ("type",)
     _never_null = ("type", "time")
 
     @staticmethod
@@ -1502,6 +1510,7 @@ class WeeklyScheduledTaskSchedule(WireModel):
     time: str
 
     _wire_names = {"type": "type", "days": "days", "time": "time"}
+    _tags = ("type",)
     _never_null = ("type", "days", "time")
 
     @staticmethod

@@ -3,7 +3,7 @@
 
 from __future__ import annotations
 
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Literal
 
 from .._dataclass import dataclass
 from .._model import WireModel
@@ -16,7 +16,7 @@ _new = object.__new__
 class ProcessExitedNotification(WireModel):
     """Final process exit notification for `process/spawn`."""
 
-    method: ClassVar[str] = "process/exited"
+    method: ClassVar[Literal["process/exited"]] = "process/exited"
 
     exit_code: int
     """Process exit code."""
@@ -85,7 +85,7 @@ class ProcessExitedNotification(WireModel):
 class ProcessOutputDeltaNotification(WireModel):
     """Base64-encoded output chunk emitted for a streaming `process/spawn` request."""
 
-    method: ClassVar[str] = "process/outputDelta"
+    method: ClassVar[Literal["process/outputDelta"]] = "process/outputDelta"
 
     cap_reached: bool
     """True on the final streamed chunk for this stream when output was truncated by

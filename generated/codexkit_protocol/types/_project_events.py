@@ -3,7 +3,7 @@
 
 from __future__ import annotations
 
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Literal
 
 from .._dataclass import dataclass
 from .._model import WireModel
@@ -16,7 +16,7 @@ _new = object.__new__
 class ProjectChangedNotification(WireModel):
     """Project changed notification."""
 
-    method: ClassVar[str] = "project/changed"
+    method: ClassVar[Literal["project/changed"]] = "project/changed"
 
     change_type: ProjectChangeType
     project_id: str

@@ -3,7 +3,7 @@
 
 from __future__ import annotations
 
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Literal
 
 from .._dataclass import dataclass
 from .._model import WireModel
@@ -16,7 +16,7 @@ _new = object.__new__
 class RemoteControlStatusChangedNotification(WireModel):
     """Current remote-control connection status and remote identity exposed to clients."""
 
-    method: ClassVar[str] = "remoteControl/status/changed"
+    method: ClassVar[Literal["remoteControl/status/changed"]] = "remoteControl/status/changed"
 
     installation_id: str
     server_name: str

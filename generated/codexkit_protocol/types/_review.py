@@ -7,7 +7,8 @@ from collections.abc import Callable
 from typing import Any, Literal, TypeAlias
 
 from .._dataclass import dataclass
-from .._model import NULL, UnknownVariant, WireModel
+from .._model import NULL, WireModel
+from .._unknown import UnknownVariant
 from .._wire import UNSET, Unset
 from ._scalars import ReviewDelivery
 from ._turn_events import Turn
@@ -23,6 +24,7 @@ class BaseBranchReviewTarget(WireModel):
     branch: str
 
     _wire_names = {"type": "type", "branch": "branch"}
+    _tags = ("type",)
     _never_null = ("type", "branch")
 
     @staticmethod
@@ -44,6 +46,7 @@ class CommitReviewTarget(WireModel):
     """Optional human-readable label (e.g., commit subject) for UIs."""
 
     _wire_names = {"type": "type", "sha": "sha", "title": "title"}
+    _tags = ("type",)
     _never_null = ("type", "sha")
 
     @staticmethod
@@ -64,6 +67,7 @@ class CustomReviewTarget(WireModel):
     instructions: str
 
     _wire_names = {"type": "type", "instructions": "instructions"}
+    _tags = ("type",)
     _never_null = ("type", "instructions")
 
     @staticmethod
@@ -130,6 +134,7 @@ class UncommittedChangesReviewTarget(WireModel):
     type: Literal["uncommittedChanges"] = "uncommittedChanges"
 
     _wire_names = {"type": "type"}
+    _tags = ("type",)
     _never_null = ("type",)
 
     @staticmethod

@@ -3,7 +3,7 @@
 
 from __future__ import annotations
 
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Literal
 
 from .._dataclass import dataclass
 from .._model import WireModel
@@ -16,7 +16,7 @@ _new = object.__new__
 class ServerRequestResolvedNotification(WireModel):
     """Server request resolved notification."""
 
-    method: ClassVar[str] = "serverRequest/resolved"
+    method: ClassVar[Literal["serverRequest/resolved"]] = "serverRequest/resolved"
 
     request_id: RequestId
     thread_id: str

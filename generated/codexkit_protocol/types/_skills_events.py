@@ -3,7 +3,7 @@
 
 from __future__ import annotations
 
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Literal
 
 from .._dataclass import dataclass
 from .._model import WireModel
@@ -19,7 +19,7 @@ class SkillsChangedNotification(WireModel):
     parameters when refreshed skill metadata is needed.
     """
 
-    method: ClassVar[str] = "skills/changed"
+    method: ClassVar[Literal["skills/changed"]] = "skills/changed"
 
     _wire_names = {}
 

@@ -8,7 +8,8 @@ from dataclasses import field
 from typing import Any, Literal, TypeAlias
 
 from .._dataclass import dataclass
-from .._model import NULL, UnknownVariant, WireModel
+from .._model import NULL, WireModel
+from .._unknown import UnknownVariant
 from .._wire import UNSET, Unset
 from ._item_events import FunctionCallOutputBody, decode_FunctionCallOutputBody
 from ._scalars import (
@@ -86,6 +87,7 @@ class AdditionalToolsResponseItem(WireModel):
     id: str | None | Unset = UNSET
 
     _wire_names = {"type": "type", "role": "role", "tools": "tools", "id": "id"}
+    _tags = ("type",)
     _never_null = ("type", "role", "tools")
 
     @staticmethod
@@ -123,6 +125,7 @@ class AgentMessageResponseItem(WireModel):
     _camel_case = {
         "internal_chat_message_metadata_passthrough": "internalChatMessageMetadataPassthrough"
     }
+    _tags = ("type",)
     _never_null = ("type", "author", "content", "recipient")
 
     @staticmethod
@@ -167,6 +170,7 @@ class CompactionResponseItem(WireModel):
         "encrypted_content": "encryptedContent",
         "internal_chat_message_metadata_passthrough": "internalChatMessageMetadataPassthrough",
     }
+    _tags = ("type",)
     _never_null = ("type", "encrypted_content")
 
     @staticmethod
@@ -194,6 +198,7 @@ class CompactionTriggerResponseItem(WireModel):
     type: Literal["compaction_trigger"] = "compaction_trigger"
 
     _wire_names = {"type": "type"}
+    _tags = ("type",)
     _never_null = ("type",)
 
     @staticmethod
@@ -229,6 +234,7 @@ class ConfigurationUpdateResponseItem(WireModel):
     reasoning: ConfigurationReasoning
 
     _wire_names = {"type": "type", "reasoning": "reasoning"}
+    _tags = ("type",)
     _never_null = ("type", "reasoning")
 
     @staticmethod
@@ -263,6 +269,7 @@ class ContextCompactionResponseItem(WireModel):
         "encrypted_content": "encryptedContent",
         "internal_chat_message_metadata_passthrough": "internalChatMessageMetadataPassthrough",
     }
+    _tags = ("type",)
     _never_null = ("type",)
 
     @staticmethod
@@ -308,6 +315,7 @@ class CustomToolCallOutputResponseItem(WireModel):
         "call_id": "callId",
         "internal_chat_message_metadata_passthrough": "internalChatMessageMetadataPassthrough",
     }
+    _tags = ("type",)
     _never_null = ("type", "call_id", "output")
 
     @staticmethod
@@ -363,6 +371,7 @@ class CustomToolCallResponseItem(WireModel):
         "encrypted_content": "encryptedContent",
         "internal_chat_message_metadata_passthrough": "internalChatMessageMetadataPassthrough",
     }
+    _tags = ("type",)
     _never_null = ("type", "call_id", "input", "name")
 
     @staticmethod
@@ -397,6 +406,7 @@ class EncryptedContentAgentMessageInputContent(WireModel):
 
     _wire_names = {"type": "type", "encrypted_content": "encrypted_content"}
     _camel_case = {"encrypted_content": "encryptedContent"}
+    _tags = ("type",)
     _never_null = ("type", "encrypted_content")
 
     @staticmethod
@@ -418,6 +428,7 @@ class EnvironmentCapabilityRootLocation(WireModel):
     """Absolute path for the root in the selected environment."""
 
     _wire_names = {"type": "type", "environment_id": "environmentId", "path": "path"}
+    _tags = ("type",)
     _never_null = ("type", "environmentId", "path")
 
     @staticmethod
@@ -450,6 +461,7 @@ class ExecLocalShellAction(WireModel):
         "working_directory": "working_directory",
     }
     _camel_case = {"timeout_ms": "timeoutMs", "working_directory": "workingDirectory"}
+    _tags = ("type",)
     _never_null = ("type", "command")
 
     @staticmethod
@@ -474,6 +486,7 @@ class FindInPageResponsesApiWebSearchAction(WireModel):
     url: str | None | Unset = UNSET
 
     _wire_names = {"type": "type", "pattern": "pattern", "url": "url"}
+    _tags = ("type",)
     _never_null = ("type",)
 
     @staticmethod
@@ -513,6 +526,7 @@ class FunctionCallOutputResponseItem(WireModel):
         "call_id": "callId",
         "internal_chat_message_metadata_passthrough": "internalChatMessageMetadataPassthrough",
     }
+    _tags = ("type",)
     _never_null = ("type", "output")
 
     @staticmethod
@@ -572,6 +586,7 @@ class FunctionCallResponseItem(WireModel):
         "encrypted_function_args": "encryptedFunctionArgs",
         "internal_chat_message_metadata_passthrough": "internalChatMessageMetadataPassthrough",
     }
+    _tags = ("type",)
     _never_null = ("type", "arguments", "call_id", "name")
 
     @staticmethod
@@ -617,6 +632,7 @@ class FunctionDynamicToolNamespaceTool(WireModel):
         "name": "name",
         "defer_loading": "deferLoading",
     }
+    _tags = ("type",)
     _never_null = ("type", "description", "name", "deferLoading")
 
     @staticmethod
@@ -648,6 +664,7 @@ class FunctionDynamicToolSpec(WireModel):
         "name": "name",
         "defer_loading": "deferLoading",
     }
+    _tags = ("type",)
     _never_null = ("type", "description", "name", "deferLoading")
 
     @staticmethod
@@ -690,6 +707,7 @@ class ImageGenerationCallResponseItem(WireModel):
         "internal_chat_message_metadata_passthrough": "internalChatMessageMetadataPassthrough",
         "revised_prompt": "revisedPrompt",
     }
+    _tags = ("type",)
     _never_null = ("type", "result", "status")
 
     @staticmethod
@@ -723,6 +741,7 @@ class InputAudioContentItem(WireModel):
 
     _wire_names = {"type": "type", "audio_url": "audio_url", "file_id": "file_id"}
     _camel_case = {"audio_url": "audioUrl", "file_id": "fileId"}
+    _tags = ("type",)
     _never_null = ("type", "audio_url", "file_id")
     _needs_one_of = (("audio_url",), ("file_id",))
 
@@ -752,6 +771,7 @@ class InputImageContentItem(WireModel):
         "image_url": "image_url",
     }
     _camel_case = {"file_id": "fileId", "image_url": "imageUrl"}
+    _tags = ("type",)
     _never_null = ("type", "file_id", "image_url")
     _needs_one_of = (("image_url",), ("file_id",))
 
@@ -774,6 +794,7 @@ class InputTextAgentMessageInputContent(WireModel):
     text: str
 
     _wire_names = {"type": "type", "text": "text"}
+    _tags = ("type",)
     _never_null = ("type", "text")
 
     @staticmethod
@@ -793,6 +814,7 @@ class InputTextContentItem(WireModel):
     text: str
 
     _wire_names = {"type": "type", "text": "text"}
+    _tags = ("type",)
     _never_null = ("type", "text")
 
     @staticmethod
@@ -854,6 +876,7 @@ class LocalShellCallResponseItem(WireModel):
         "encrypted_content": "encryptedContent",
         "internal_chat_message_metadata_passthrough": "internalChatMessageMetadataPassthrough",
     }
+    _tags = ("type",)
     _never_null = ("type", "action", "status")
 
     @staticmethod
@@ -907,6 +930,7 @@ class MessageResponseItem(WireModel):
         "encrypted_content": "encryptedContent",
         "internal_chat_message_metadata_passthrough": "internalChatMessageMetadataPassthrough",
     }
+    _tags = ("type",)
     _never_null = ("type", "content", "role")
 
     @staticmethod
@@ -942,6 +966,7 @@ class NamespaceDynamicToolSpec(WireModel):
     tools: list[DynamicToolNamespaceTool]
 
     _wire_names = {"type": "type", "description": "description", "name": "name", "tools": "tools"}
+    _tags = ("type",)
     _never_null = ("type", "description", "name", "tools")
 
     @staticmethod
@@ -965,6 +990,7 @@ class OpenPageResponsesApiWebSearchAction(WireModel):
     url: str | None | Unset = UNSET
 
     _wire_names = {"type": "type", "url": "url"}
+    _tags = ("type",)
     _never_null = ("type",)
 
     @staticmethod
@@ -983,6 +1009,7 @@ class OtherResponseItem(WireModel):
     type: Literal["other"] = "other"
 
     _wire_names = {"type": "type"}
+    _tags = ("type",)
     _never_null = ("type",)
 
     @staticmethod
@@ -1000,6 +1027,7 @@ class OtherResponsesApiWebSearchAction(WireModel):
     type: Literal["other"] = "other"
 
     _wire_names = {"type": "type"}
+    _tags = ("type",)
     _never_null = ("type",)
 
     @staticmethod
@@ -1025,6 +1053,7 @@ class OutputTextContentItem(WireModel):
         "annotations": "annotations",
         "logprobs": "logprobs",
     }
+    _tags = ("type",)
     _never_null = ("type", "text")
 
     @staticmethod
@@ -1063,6 +1092,7 @@ class ReasoningResponseItem(WireModel):
         "encrypted_content": "encryptedContent",
         "internal_chat_message_metadata_passthrough": "internalChatMessageMetadataPassthrough",
     }
+    _tags = ("type",)
     _never_null = ("type", "summary")
 
     @staticmethod
@@ -1095,6 +1125,7 @@ class ReasoningTextReasoningItemContent(WireModel):
     text: str
 
     _wire_names = {"type": "type", "text": "text"}
+    _tags = ("type",)
     _never_null = ("type", "text")
 
     @staticmethod
@@ -1115,6 +1146,7 @@ class SearchResponsesApiWebSearchAction(WireModel):
     query: str | None | Unset = UNSET
 
     _wire_names = {"type": "type", "queries": "queries", "query": "query"}
+    _tags = ("type",)
     _never_null = ("type",)
 
     @staticmethod
@@ -1158,6 +1190,7 @@ class SummaryTextReasoningItemReasoningSummary(WireModel):
     text: str
 
     _wire_names = {"type": "type", "text": "text"}
+    _tags = ("type",)
     _never_null = ("type", "text")
 
     @staticmethod
@@ -1177,6 +1210,7 @@ class TextReasoningItemContent(WireModel):
     text: str
 
     _wire_names = {"type": "type", "text": "text"}
+    _tags = ("type",)
     _never_null = ("type", "text")
 
     @staticmethod
@@ -2939,6 +2973,7 @@ class ThreadStartThreadUnreadPosition(WireModel):
     type: Literal["threadStart"] = "threadStart"
 
     _wire_names = {"type": "type"}
+    _tags = ("type",)
     _never_null = ("type",)
 
     @staticmethod
@@ -3049,6 +3084,7 @@ class ToolSearchCallResponseItem(WireModel):
         "encrypted_content": "encryptedContent",
         "internal_chat_message_metadata_passthrough": "internalChatMessageMetadataPassthrough",
     }
+    _tags = ("type",)
     _never_null = ("type", "execution")
 
     @staticmethod
@@ -3100,6 +3136,7 @@ class ToolSearchOutputResponseItem(WireModel):
         "call_id": "callId",
         "internal_chat_message_metadata_passthrough": "internalChatMessageMetadataPassthrough",
     }
+    _tags = ("type",)
     _never_null = ("type", "execution", "status", "tools")
 
     @staticmethod
@@ -3131,6 +3168,7 @@ class TurnThreadUnreadPosition(WireModel):
     turn_id: str
 
     _wire_names = {"type": "type", "turn_id": "turnId"}
+    _tags = ("type",)
     _never_null = ("type", "turnId")
 
     @staticmethod
@@ -3194,6 +3232,7 @@ class WebSearchCallResponseItem(WireModel):
         "encrypted_content": "encryptedContent",
         "internal_chat_message_metadata_passthrough": "internalChatMessageMetadataPassthrough",
     }
+    _tags = ("type",)
     _never_null = ("type",)
 
     @staticmethod

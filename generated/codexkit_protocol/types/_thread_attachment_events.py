@@ -3,7 +3,7 @@
 
 from __future__ import annotations
 
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Literal
 
 from .._dataclass import dataclass
 from .._model import WireModel
@@ -16,7 +16,7 @@ _new = object.__new__
 class ThreadAttachmentUpdatedNotification(WireModel):
     """Notification published after a thread attachment is created or deleted."""
 
-    method: ClassVar[str] = "thread/attachment/updated"
+    method: ClassVar[Literal["thread/attachment/updated"]] = "thread/attachment/updated"
 
     attachment_id: str
     attachment_type: str

@@ -3,7 +3,7 @@
 
 from __future__ import annotations
 
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Literal
 
 from .._dataclass import dataclass
 from .._model import WireModel
@@ -34,7 +34,7 @@ class EnvironmentConnectionNotification(WireModel):
 class ThreadEnvironmentConnectedNotification(EnvironmentConnectionNotification):
     """Thread environment connected notification."""
 
-    method: ClassVar[str] = "thread/environment/connected"
+    method: ClassVar[Literal["thread/environment/connected"]] = "thread/environment/connected"
 
     environment_id: str
     thread_id: str
@@ -55,7 +55,7 @@ class ThreadEnvironmentConnectedNotification(EnvironmentConnectionNotification):
 class ThreadEnvironmentDisconnectedNotification(EnvironmentConnectionNotification):
     """Thread environment disconnected notification."""
 
-    method: ClassVar[str] = "thread/environment/disconnected"
+    method: ClassVar[Literal["thread/environment/disconnected"]] = "thread/environment/disconnected"
 
     environment_id: str
     thread_id: str

@@ -7,7 +7,8 @@ from collections.abc import Callable
 from typing import Any, ClassVar, Literal, TypeAlias
 
 from .._dataclass import dataclass
-from .._model import NULL, UnknownVariant, WireModel, fits, is_a
+from .._model import NULL, WireModel, fits, is_a
+from .._unknown import UnknownVariant
 from .._wire import UNSET, Unset
 from ._scalars import (
     AbsolutePathBuf,
@@ -32,6 +33,7 @@ class ActiveThreadStatus(WireModel):
     active_flags: list[ThreadActiveFlag]
 
     _wire_names = {"type": "type", "active_flags": "activeFlags"}
+    _tags = ("type",)
     _never_null = ("type", "activeFlags")
 
     @staticmethod
@@ -47,7 +49,7 @@ class ActiveThreadStatus(WireModel):
 class ContextCompactedNotification(WireModel):
     """Deprecated: Use `ContextCompaction` item type instead."""
 
-    method: ClassVar[str] = "thread/compacted"
+    method: ClassVar[Literal["thread/compacted"]] = "thread/compacted"
 
     thread_id: str
     turn_id: str
@@ -108,6 +110,7 @@ class IdleThreadStatus(WireModel):
     type: Literal["idle"] = "idle"
 
     _wire_names = {"type": "type"}
+    _tags = ("type",)
     _never_null = ("type",)
 
     @staticmethod
@@ -125,6 +128,7 @@ class NotLoadedThreadStatus(WireModel):
     type: Literal["notLoaded"] = "notLoaded"
 
     _wire_names = {"type": "type"}
+    _tags = ("type",)
     _never_null = ("type",)
 
     @staticmethod
@@ -209,6 +213,7 @@ class SystemErrorThreadStatus(WireModel):
     type: Literal["systemError"] = "systemError"
 
     _wire_names = {"type": "type"}
+    _tags = ("type",)
     _never_null = ("type",)
 
     @staticmethod
@@ -416,7 +421,7 @@ class Thread(WireModel):
 class ThreadArchivedNotification(WireModel):
     """Thread archived notification."""
 
-    method: ClassVar[str] = "thread/archived"
+    method: ClassVar[Literal["thread/archived"]] = "thread/archived"
 
     thread_id: str
 
@@ -435,7 +440,7 @@ class ThreadArchivedNotification(WireModel):
 class ThreadClosedNotification(WireModel):
     """Thread closed notification."""
 
-    method: ClassVar[str] = "thread/closed"
+    method: ClassVar[Literal["thread/closed"]] = "thread/closed"
 
     thread_id: str
 
@@ -454,7 +459,7 @@ class ThreadClosedNotification(WireModel):
 class ThreadDeletedNotification(WireModel):
     """Thread deleted notification."""
 
-    method: ClassVar[str] = "thread/deleted"
+    method: ClassVar[Literal["thread/deleted"]] = "thread/deleted"
 
     thread_id: str
 
@@ -511,7 +516,7 @@ class ThreadExtra(WireModel):
 class ThreadRevertedNotification(WireModel):
     """Thread reverted notification."""
 
-    method: ClassVar[str] = "thread/reverted"
+    method: ClassVar[Literal["thread/reverted"]] = "thread/reverted"
 
     thread_id: str
 
@@ -594,7 +599,7 @@ class ThreadSpawnSubAgentSource(WireModel):
 class ThreadStartedNotification(WireModel):
     """Thread started notification."""
 
-    method: ClassVar[str] = "thread/started"
+    method: ClassVar[Literal["thread/started"]] = "thread/started"
 
     thread: Thread
 
@@ -615,7 +620,7 @@ class ThreadStartedNotification(WireModel):
 class ThreadUnarchivedNotification(WireModel):
     """Thread unarchived notification."""
 
-    method: ClassVar[str] = "thread/unarchived"
+    method: ClassVar[Literal["thread/unarchived"]] = "thread/unarchived"
 
     thread_id: str
 

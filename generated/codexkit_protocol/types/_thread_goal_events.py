@@ -3,7 +3,7 @@
 
 from __future__ import annotations
 
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Literal
 
 from .._dataclass import dataclass
 from .._model import NULL, WireModel
@@ -16,7 +16,7 @@ _new = object.__new__
 class ThreadGoalClearedNotification(WireModel):
     """Thread goal cleared notification."""
 
-    method: ClassVar[str] = "thread/goal/cleared"
+    method: ClassVar[Literal["thread/goal/cleared"]] = "thread/goal/cleared"
 
     thread_id: str
 
@@ -35,7 +35,7 @@ class ThreadGoalClearedNotification(WireModel):
 class ThreadGoalUpdatedNotification(WireModel):
     """Thread goal updated notification."""
 
-    method: ClassVar[str] = "thread/goal/updated"
+    method: ClassVar[Literal["thread/goal/updated"]] = "thread/goal/updated"
 
     goal: ThreadGoal
     thread_id: str

@@ -7,7 +7,8 @@ from collections.abc import Callable
 from typing import Any, Literal, TypeAlias
 
 from .._dataclass import dataclass
-from .._model import NULL, UnknownVariant, WireModel, is_a
+from .._model import NULL, WireModel, is_a
+from .._unknown import UnknownVariant
 from .._wire import UNSET, Unset
 from ._item_events import ThreadItem, decode_ThreadItem
 from ._scalars import SortDirection
@@ -23,6 +24,7 @@ class ItemThreadItemsListAnchor(WireModel):
     item_id: str
 
     _wire_names = {"type": "type", "item_id": "itemId"}
+    _tags = ("type",)
     _never_null = ("type", "itemId")
 
     @staticmethod

@@ -3,7 +3,7 @@
 
 from __future__ import annotations
 
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Literal
 
 from .._dataclass import dataclass
 from .._model import WireModel
@@ -15,7 +15,7 @@ _new = object.__new__
 class ThreadNameUpdatedNotification(WireModel):
     """Thread name updated notification."""
 
-    method: ClassVar[str] = "thread/name/updated"
+    method: ClassVar[Literal["thread/name/updated"]] = "thread/name/updated"
 
     thread_id: str
     thread_name: str | None = None

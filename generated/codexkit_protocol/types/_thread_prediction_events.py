@@ -7,7 +7,8 @@ from collections.abc import Callable
 from typing import Any, ClassVar, Literal, TypeAlias
 
 from .._dataclass import dataclass
-from .._model import NULL, UnknownVariant, WireModel
+from .._model import NULL, WireModel
+from .._unknown import UnknownVariant
 
 _new = object.__new__
 
@@ -20,6 +21,7 @@ class CompletedThreadPredictionResult(WireModel):
     text: str | None = None
 
     _wire_names = {"type": "type", "text": "text"}
+    _tags = ("type",)
     _never_null = ("type",)
 
     @staticmethod
@@ -38,6 +40,7 @@ class FailedThreadPredictionResult(WireModel):
     type: Literal["failed"] = "failed"
 
     _wire_names = {"type": "type"}
+    _tags = ("type",)
     _never_null = ("type",)
 
     @staticmethod
@@ -52,7 +55,7 @@ class FailedThreadPredictionResult(WireModel):
 class ThreadPredictionUpdatedNotification(WireModel):
     """Thread prediction updated notification."""
 
-    method: ClassVar[str] = "thread/prediction/updated"
+    method: ClassVar[Literal["thread/prediction/updated"]] = "thread/prediction/updated"
 
     result: ThreadPredictionResult
     source_turn_id: str

@@ -3,7 +3,7 @@
 
 from __future__ import annotations
 
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Literal
 
 from .._dataclass import dataclass
 from .._model import WireModel
@@ -15,7 +15,7 @@ _new = object.__new__
 class ThreadProjectUpdatedNotification(WireModel):
     """Thread project updated notification."""
 
-    method: ClassVar[str] = "thread/project/updated"
+    method: ClassVar[Literal["thread/project/updated"]] = "thread/project/updated"
 
     project_id: str | None
     thread_id: str

@@ -3,7 +3,7 @@
 
 from __future__ import annotations
 
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Literal
 
 from .._dataclass import dataclass
 from .._model import WireModel
@@ -15,7 +15,7 @@ _new = object.__new__
 class ThreadQueueChangedNotification(WireModel):
     """Thread queue changed notification."""
 
-    method: ClassVar[str] = "thread/queue/changed"
+    method: ClassVar[Literal["thread/queue/changed"]] = "thread/queue/changed"
 
     thread_id: str
 

@@ -7,7 +7,8 @@ from collections.abc import Callable
 from typing import Any, Literal, TypeAlias
 
 from .._dataclass import dataclass
-from .._model import NULL, UnknownVariant, WireModel
+from .._model import NULL, WireModel
+from .._unknown import UnknownVariant
 from ._thread import ThreadReadState
 
 _new = object.__new__
@@ -20,6 +21,7 @@ class ReadThreadReadStateOperation(WireModel):
     type: Literal["read"] = "read"
 
     _wire_names = {"type": "type"}
+    _tags = ("type",)
     _never_null = ("type",)
 
     @staticmethod
@@ -84,6 +86,7 @@ class UnreadThreadReadStateOperation(WireModel):
     type: Literal["unread"] = "unread"
 
     _wire_names = {"type": "type"}
+    _tags = ("type",)
     _never_null = ("type",)
 
     @staticmethod

@@ -3,7 +3,7 @@
 
 from __future__ import annotations
 
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Literal
 
 from .._dataclass import dataclass
 from .._model import NULL, WireModel
@@ -16,7 +16,7 @@ _new = object.__new__
 class ThreadReadStateChangedNotification(WireModel):
     """Thread read state changed notification."""
 
-    method: ClassVar[str] = "thread/readState/changed"
+    method: ClassVar[Literal["thread/readState/changed"]] = "thread/readState/changed"
 
     read_state: ThreadReadState
     thread_id: str

@@ -8,7 +8,8 @@ from dataclasses import field
 from typing import Any, Literal, TypeAlias
 
 from .._dataclass import dataclass
-from .._model import NULL, UnknownVariant, WireModel
+from .._model import NULL, WireModel
+from .._unknown import UnknownVariant
 from .._wire import UNSET, Unset
 from ._scalars import (
     CodexResponseHandoffMode,
@@ -50,6 +51,7 @@ class BemItemPromotedThreadRealtimeItem(WireModel):
         "observed_at_ms": "observedAtMs",
     }
     _camel_case = {"item_id": "itemId", "turn_id": "turnId"}
+    _tags = ("type",)
     _never_null = ("type", "id", "item_id", "presentation", "realtimeSessionId", "turn_id")
 
     @staticmethod
@@ -77,6 +79,7 @@ class ExistingCallThreadRealtimeStartTransport(WireModel):
     """Identifier of a realtime call already created and negotiated by the client."""
 
     _wire_names = {"type": "type", "call_id": "callId"}
+    _tags = ("type",)
     _never_null = ("type", "callId")
 
     @staticmethod
@@ -106,6 +109,7 @@ class FrameThreadRealtimeItem(WireModel):
         "realtime_session_id": "realtimeSessionId",
         "observed_at_ms": "observedAtMs",
     }
+    _tags = ("type",)
     _never_null = ("type", "channels", "id", "realtimeSessionId")
 
     @staticmethod
@@ -129,6 +133,7 @@ class InlineMarkdownThreadRealtimeBemItemPresentation(WireModel):
     type: Literal["inlineMarkdown"] = "inlineMarkdown"
 
     _wire_names = {"type": "type"}
+    _tags = ("type",)
     _never_null = ("type",)
 
     @staticmethod
@@ -147,6 +152,7 @@ class InlineVisualizationThreadRealtimeBemItemPresentation(WireModel):
     index: int
 
     _wire_names = {"type": "type", "index": "index"}
+    _tags = ("type",)
     _never_null = ("type", "index")
 
     @staticmethod
@@ -176,6 +182,7 @@ class RealtimeSessionClosedThreadRealtimeItem(WireModel):
         "realtime_session_id": "realtimeSessionId",
         "observed_at_ms": "observedAtMs",
     }
+    _tags = ("type",)
     _never_null = ("type", "id", "outcome", "realtimeSessionId")
 
     @staticmethod
@@ -206,6 +213,7 @@ class RealtimeSessionStartedThreadRealtimeItem(WireModel):
         "realtime_session_id": "realtimeSessionId",
         "observed_at_ms": "observedAtMs",
     }
+    _tags = ("type",)
     _never_null = ("type", "id", "realtimeSessionId")
 
     @staticmethod
@@ -275,6 +283,7 @@ class SessionInputSavedThreadRealtimeItem(WireModel):
         "observed_at_ms": "observedAtMs",
     }
     _camel_case = {"input_item_id": "inputItemId", "source_event_ids": "sourceEventIds"}
+    _tags = ("type",)
     _never_null = (
         "type",
         "id",
@@ -822,6 +831,7 @@ class TranscriptSegmentThreadRealtimeItem(WireModel):
         "text": "text",
         "observed_at_ms": "observedAtMs",
     }
+    _tags = ("type",)
     _never_null = ("type", "id", "realtimeSessionId", "role", "text")
 
     @staticmethod
@@ -871,6 +881,7 @@ class TurnInputAcceptedThreadRealtimeItem(WireModel):
         "source_event_ids": "sourceEventIds",
         "turn_id": "turnId",
     }
+    _tags = ("type",)
     _never_null = (
         "type",
         "handoff_id",
@@ -911,6 +922,7 @@ class WebrtcThreadRealtimeStartTransport(WireModel):
     """
 
     _wire_names = {"type": "type", "sdp": "sdp"}
+    _tags = ("type",)
     _never_null = ("type", "sdp")
 
     @staticmethod
@@ -929,6 +941,7 @@ class WebsocketThreadRealtimeStartTransport(WireModel):
     type: Literal["websocket"] = "websocket"
 
     _wire_names = {"type": "type"}
+    _tags = ("type",)
     _never_null = ("type",)
 
     @staticmethod
@@ -946,6 +959,7 @@ class WholeItemThreadRealtimeBemItemPresentation(WireModel):
     type: Literal["wholeItem"] = "wholeItem"
 
     _wire_names = {"type": "type"}
+    _tags = ("type",)
     _never_null = ("type",)
 
     @staticmethod

@@ -3,7 +3,7 @@
 
 from __future__ import annotations
 
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Literal
 
 from .._dataclass import dataclass
 from .._model import NULL, WireModel
@@ -21,7 +21,7 @@ _new = object.__new__
 class ThreadRealtimeClosedNotification(WireModel):
     """EXPERIMENTAL - emitted when thread realtime transport closes."""
 
-    method: ClassVar[str] = "thread/realtime/closed"
+    method: ClassVar[Literal["thread/realtime/closed"]] = "thread/realtime/closed"
 
     thread_id: str
     reason: str | None = None
@@ -42,7 +42,7 @@ class ThreadRealtimeClosedNotification(WireModel):
 class ThreadRealtimeErrorNotification(WireModel):
     """EXPERIMENTAL - emitted when thread realtime encounters an error."""
 
-    method: ClassVar[str] = "thread/realtime/error"
+    method: ClassVar[Literal["thread/realtime/error"]] = "thread/realtime/error"
 
     message: str
     thread_id: str
@@ -63,7 +63,7 @@ class ThreadRealtimeErrorNotification(WireModel):
 class ThreadRealtimeItemAddedNotification(WireModel):
     """EXPERIMENTAL - raw non-audio thread realtime item emitted by the backend."""
 
-    method: ClassVar[str] = "thread/realtime/itemAdded"
+    method: ClassVar[Literal["thread/realtime/itemAdded"]] = "thread/realtime/itemAdded"
 
     item: Any
     thread_id: str
@@ -84,7 +84,7 @@ class ThreadRealtimeItemAddedNotification(WireModel):
 class ThreadRealtimeItemCompletedNotification(WireModel):
     """EXPERIMENTAL - a realtime timeline item published after canonical commit."""
 
-    method: ClassVar[str] = "thread/realtime/item/completed"
+    method: ClassVar[Literal["thread/realtime/item/completed"]] = "thread/realtime/item/completed"
 
     item: ThreadRealtimeItem
     thread_id: str
@@ -107,7 +107,7 @@ class ThreadRealtimeItemCompletedNotification(WireModel):
 class ThreadRealtimeItemStartedNotification(WireModel):
     """EXPERIMENTAL - a realtime timeline item started before its content streams."""
 
-    method: ClassVar[str] = "thread/realtime/item/started"
+    method: ClassVar[Literal["thread/realtime/item/started"]] = "thread/realtime/item/started"
 
     item: ThreadRealtimeItem
     thread_id: str
@@ -130,7 +130,9 @@ class ThreadRealtimeItemStartedNotification(WireModel):
 class ThreadRealtimeItemTranscriptDeltaNotification(WireModel):
     """EXPERIMENTAL - text appended to an active realtime transcript item."""
 
-    method: ClassVar[str] = "thread/realtime/item/transcript/delta"
+    method: ClassVar[Literal["thread/realtime/item/transcript/delta"]] = (
+        "thread/realtime/item/transcript/delta"
+    )
 
     delta: str
     item_id: str
@@ -153,7 +155,9 @@ class ThreadRealtimeItemTranscriptDeltaNotification(WireModel):
 class ThreadRealtimeOutputAudioDeltaNotification(WireModel):
     """EXPERIMENTAL - streamed output audio emitted by thread realtime."""
 
-    method: ClassVar[str] = "thread/realtime/outputAudio/delta"
+    method: ClassVar[Literal["thread/realtime/outputAudio/delta"]] = (
+        "thread/realtime/outputAudio/delta"
+    )
 
     audio: ThreadRealtimeAudioChunk
     thread_id: str
@@ -176,7 +180,7 @@ class ThreadRealtimeOutputAudioDeltaNotification(WireModel):
 class ThreadRealtimeSdpNotification(WireModel):
     """EXPERIMENTAL - emitted with the remote SDP for a WebRTC realtime session."""
 
-    method: ClassVar[str] = "thread/realtime/sdp"
+    method: ClassVar[Literal["thread/realtime/sdp"]] = "thread/realtime/sdp"
 
     sdp: str
     thread_id: str
@@ -197,7 +201,7 @@ class ThreadRealtimeSdpNotification(WireModel):
 class ThreadRealtimeStartedNotification(WireModel):
     """EXPERIMENTAL - emitted when thread realtime startup is accepted."""
 
-    method: ClassVar[str] = "thread/realtime/started"
+    method: ClassVar[Literal["thread/realtime/started"]] = "thread/realtime/started"
 
     thread_id: str
     version: RealtimeConversationVersion
@@ -224,7 +228,9 @@ class ThreadRealtimeStartedNotification(WireModel):
 class ThreadRealtimeTranscriptDeltaNotification(WireModel):
     """EXPERIMENTAL - flat transcript delta emitted whenever realtime transcript text changes."""
 
-    method: ClassVar[str] = "thread/realtime/transcript/delta"
+    method: ClassVar[Literal["thread/realtime/transcript/delta"]] = (
+        "thread/realtime/transcript/delta"
+    )
 
     delta: str
     """Live transcript delta from the realtime event."""
@@ -248,7 +254,7 @@ class ThreadRealtimeTranscriptDeltaNotification(WireModel):
 class ThreadRealtimeTranscriptDoneNotification(WireModel):
     """EXPERIMENTAL - final transcript text emitted when realtime completes a transcript part."""
 
-    method: ClassVar[str] = "thread/realtime/transcript/done"
+    method: ClassVar[Literal["thread/realtime/transcript/done"]] = "thread/realtime/transcript/done"
 
     role: str
     text: str

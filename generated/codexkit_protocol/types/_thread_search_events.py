@@ -3,7 +3,7 @@
 
 from __future__ import annotations
 
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Literal
 
 from .._dataclass import dataclass
 from .._model import WireModel
@@ -23,7 +23,7 @@ class ThreadSearchPartialNotification(WireModel):
     the authoritative final response. No partials follow it or an error.
     """
 
-    method: ClassVar[str] = "thread/search/partial"
+    method: ClassVar[Literal["thread/search/partial"]] = "thread/search/partial"
 
     data: list[ThreadSearchResult]
     request_id: RequestId

@@ -3,7 +3,7 @@
 
 from __future__ import annotations
 
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Literal
 
 from .._dataclass import dataclass
 from .._model import WireModel
@@ -15,7 +15,7 @@ _new = object.__new__
 class ThreadSectionChangedNotification(WireModel):
     """Broadcast after a successful move into, within, or out of a section."""
 
-    method: ClassVar[str] = "thread/section/changed"
+    method: ClassVar[Literal["thread/section/changed"]] = "thread/section/changed"
 
     section_id: str | None
     """Destination section, or `null` when the thread was removed from its section."""

@@ -4,7 +4,7 @@
 from __future__ import annotations
 
 from dataclasses import field
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Literal
 
 from .._dataclass import dataclass
 from .._model import NULL, WireModel
@@ -125,7 +125,7 @@ class ThreadSettings(WireModel):
 class ThreadSettingsUpdatedNotification(WireModel):
     """Thread settings updated notification."""
 
-    method: ClassVar[str] = "thread/settings/updated"
+    method: ClassVar[Literal["thread/settings/updated"]] = "thread/settings/updated"
 
     thread_id: str
     thread_settings: ThreadSettings

@@ -3,7 +3,7 @@
 
 from __future__ import annotations
 
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Literal
 
 from .._dataclass import dataclass
 from .._model import NULL, WireModel
@@ -16,7 +16,7 @@ _new = object.__new__
 class ThreadStatusChangedNotification(WireModel):
     """Thread status changed notification."""
 
-    method: ClassVar[str] = "thread/status/changed"
+    method: ClassVar[Literal["thread/status/changed"]] = "thread/status/changed"
 
     status: ThreadStatus
     thread_id: str

@@ -7,7 +7,8 @@ from collections.abc import Callable
 from typing import Any, Literal, TypeAlias
 
 from .._dataclass import dataclass
-from .._model import NULL, UnknownVariant, WireModel
+from .._model import NULL, WireModel
+from .._unknown import UnknownVariant
 from .._wire import UNSET, Unset
 from ._item_events import ThreadItem, decode_ThreadItem
 from ._scalars import TurnStatus
@@ -27,6 +28,7 @@ class ItemThreadTimelineEntry(WireModel):
     turn_id: str
 
     _wire_names = {"type": "type", "item": "item", "position": "position", "turn_id": "turnId"}
+    _tags = ("type",)
     _never_null = ("type", "item", "position", "turnId")
 
     @staticmethod
@@ -51,6 +53,7 @@ class RealtimeThreadTimelineEntry(WireModel):
     position: int
 
     _wire_names = {"type": "type", "item": "item", "position": "position"}
+    _tags = ("type",)
     _never_null = ("type", "item", "position")
 
     @staticmethod
@@ -142,6 +145,7 @@ class TurnCompletedThreadTimelineEntry(WireModel):
         "duration_ms": "durationMs",
         "started_at": "startedAt",
     }
+    _tags = ("type",)
     _never_null = ("type", "position", "status", "turn_id")
 
     @staticmethod
@@ -177,6 +181,7 @@ class TurnStartedThreadTimelineEntry(WireModel):
         "started_at": "started_at",
     }
     _camel_case = {"turn_id": "turnId", "started_at": "startedAt"}
+    _tags = ("type",)
     _never_null = ("type", "position", "turn_id")
 
     @staticmethod

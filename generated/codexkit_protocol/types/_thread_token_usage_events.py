@@ -3,7 +3,7 @@
 
 from __future__ import annotations
 
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Literal
 
 from .._dataclass import dataclass
 from .._model import NULL, WireModel
@@ -39,7 +39,7 @@ class ThreadTokenUsage(WireModel):
 class ThreadTokenUsageUpdatedNotification(WireModel):
     """Thread token usage updated notification."""
 
-    method: ClassVar[str] = "thread/tokenUsage/updated"
+    method: ClassVar[Literal["thread/tokenUsage/updated"]] = "thread/tokenUsage/updated"
 
     thread_id: str
     token_usage: ThreadTokenUsage

@@ -7,7 +7,8 @@ from collections.abc import Callable
 from typing import Any, Literal, TypeAlias
 
 from .._dataclass import dataclass
-from .._model import NULL, UnknownVariant, WireModel, fits, is_a
+from .._model import NULL, WireModel, fits, is_a
+from .._unknown import UnknownVariant
 from .._wire import UNSET, Unset
 from ._item_events import (
     FunctionCallOutputBody,
@@ -137,6 +138,7 @@ class DangerFullAccessSandboxPolicy(WireModel):
     type: Literal["dangerFullAccess"] = "dangerFullAccess"
 
     _wire_names = {"type": "type"}
+    _tags = ("type",)
     _never_null = ("type",)
 
     @staticmethod
@@ -155,6 +157,7 @@ class ExternalSandboxSandboxPolicy(WireModel):
     network_access: NetworkAccess | None | Unset = UNSET
 
     _wire_names = {"type": "type", "network_access": "networkAccess"}
+    _tags = ("type",)
     _never_null = ("type", "networkAccess")
 
     @staticmethod
@@ -193,6 +196,7 @@ class ReadOnlySandboxPolicy(WireModel):
     network_access: bool | None | Unset = UNSET
 
     _wire_names = {"type": "type", "network_access": "networkAccess"}
+    _tags = ("type",)
     _never_null = ("type", "networkAccess")
 
     @staticmethod
@@ -687,6 +691,7 @@ class WorkspaceWriteSandboxPolicy(WireModel):
         "network_access": "networkAccess",
         "writable_roots": "writableRoots",
     }
+    _tags = ("type",)
     _never_null = (
         "type",
         "excludeSlashTmp",

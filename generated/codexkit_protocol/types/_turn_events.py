@@ -6,7 +6,8 @@ from __future__ import annotations
 from typing import Any, ClassVar, Literal, TypeAlias
 
 from .._dataclass import dataclass
-from .._model import NULL, UnknownVariant, WireModel, fits, is_a
+from .._model import NULL, WireModel, fits, is_a
+from .._unknown import UnknownVariant
 from ._item_events import ThreadItem, decode_ThreadItem
 from ._scalars import NonSteerableTurnKind, TurnItemsView, TurnPlanStepStatus, TurnStatus
 
@@ -314,7 +315,7 @@ class Turn(WireModel):
 class TurnCompletedNotification(WireModel):
     """Turn completed notification."""
 
-    method: ClassVar[str] = "turn/completed"
+    method: ClassVar[Literal["turn/completed"]] = "turn/completed"
 
     thread_id: str
     turn: Turn
@@ -339,7 +340,7 @@ class TurnDiffUpdatedNotification(WireModel):
     aggregated diff across all file changes in the turn.
     """
 
-    method: ClassVar[str] = "turn/diff/updated"
+    method: ClassVar[Literal["turn/diff/updated"]] = "turn/diff/updated"
 
     diff: str
     thread_id: str
@@ -394,7 +395,7 @@ class TurnError(WireModel):
 class TurnModerationMetadataNotification(WireModel):
     """Turn moderation metadata notification."""
 
-    method: ClassVar[str] = "turn/moderationMetadata"
+    method: ClassVar[Literal["turn/moderationMetadata"]] = "turn/moderationMetadata"
 
     metadata: Any
     thread_id: str
@@ -436,7 +437,7 @@ class TurnPlanStep(WireModel):
 class TurnPlanUpdatedNotification(WireModel):
     """Turn plan updated notification."""
 
-    method: ClassVar[str] = "turn/plan/updated"
+    method: ClassVar[Literal["turn/plan/updated"]] = "turn/plan/updated"
 
     plan: list[TurnPlanStep]
     thread_id: str
@@ -468,7 +469,7 @@ class TurnPlanUpdatedNotification(WireModel):
 class TurnStartedNotification(WireModel):
     """Turn started notification."""
 
-    method: ClassVar[str] = "turn/started"
+    method: ClassVar[Literal["turn/started"]] = "turn/started"
 
     thread_id: str
     turn: Turn

@@ -4,8 +4,8 @@
 from typing import TypeAlias
 
 from .._model import UnknownNotification as UnknownNotification
-from .._model import UnknownVariant as UnknownVariant
 from .._model import WireModel as WireModel
+from .._unknown import UnknownVariant as UnknownVariant
 from ._account_events import AccountLoginCompletedNotification
 from ._account_events import AccountRateLimitsUpdatedNotification
 from ._account_events import AccountUpdatedNotification

@@ -3,7 +3,7 @@
 
 from __future__ import annotations
 
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Literal
 
 from .._dataclass import dataclass
 from .._model import WireModel
@@ -15,7 +15,7 @@ _new = object.__new__
 class WarningNotification(WireModel):
     """Warning notification."""
 
-    method: ClassVar[str] = "warning"
+    method: ClassVar[Literal["warning"]] = "warning"
 
     message: str
     """Concise warning message for the user."""

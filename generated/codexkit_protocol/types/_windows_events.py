@@ -3,7 +3,7 @@
 
 from __future__ import annotations
 
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Literal
 
 from .._dataclass import dataclass
 from .._model import WireModel
@@ -15,7 +15,7 @@ _new = object.__new__
 class WindowsWorldWritableWarningNotification(WireModel):
     """Windows world writable warning notification."""
 
-    method: ClassVar[str] = "windows/worldWritableWarning"
+    method: ClassVar[Literal["windows/worldWritableWarning"]] = "windows/worldWritableWarning"
 
     extra_count: int
     failed_scan: bool

@@ -3,7 +3,7 @@
 
 from __future__ import annotations
 
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Literal
 
 from .._dataclass import dataclass
 from .._model import WireModel
@@ -16,7 +16,7 @@ _new = object.__new__
 class WindowsSandboxSetupCompletedNotification(WireModel):
     """Windows sandbox setup completed notification."""
 
-    method: ClassVar[str] = "windowsSandbox/setupCompleted"
+    method: ClassVar[Literal["windowsSandbox/setupCompleted"]] = "windowsSandbox/setupCompleted"
 
     mode: WindowsSandboxSetupMode
     success: bool
