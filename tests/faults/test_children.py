@@ -183,3 +183,13 @@ def test_update_status_asks_uv_where_there_is_no_pip(api, script, monkeypatch):
         status = tool.update_status()
     assert (status.latest, status.update_available, status.manager) == ("0.10.0", True, "uv")
     assert status.command[:3] == ["uv", "pip", "install"]
+
+
+def test_update_status_sees_through_the_script_that_pnpm_installs(api, script, tmp_path):
+    codex = script("print('codex-cli 0.9.0')", "home/global/5/.pnpm/c/node_modules/codex")
+    shim = tmp_path / "home/codex"
+    shim.write_text(f'#!/bin/sh\nexec "{codex}" "$@"\n')
+    shim.chmod(0o755)
+    tools = script("print('0.10.0')", "tools/pnpm").parent
+    with api.CodexCli(codex_bin=shim, env={"PATH": str(tools)}) as tool:
+        assert tool.update_status().command[:3] == ["pnpm", "add", "-g"]

@@ -42,9 +42,3 @@ def ask(*titles):
     """The default model's question, which does not wait for its answer."""
     questions = [{"title": title, "options": ["Red", "Blue"]} for title in titles]
     return call("request_user_input_async", {"questions": questions})
-
-
-def configure(model, line):
-    """Put a line at the top of the user's config.toml."""
-    path = model.codex_home / "config.toml"
-    path.write_text(f"{line}\n{path.read_text()}")

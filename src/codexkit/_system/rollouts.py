@@ -41,7 +41,9 @@ class Line(NamedTuple):
 
 def find(home: str, thread_id: str) -> Path | None:
     pattern = f"sessions/*/*/*/*{glob.escape(Path(thread_id).name)}*.jsonl*"
-    return max(Path(home).glob(pattern), key=lambda path: path.name.rstrip(".zst"), default=None)
+    return max(
+        Path(home).glob(pattern), key=lambda path: path.name.removesuffix(".zst"), default=None
+    )
 
 
 @contextlib.contextmanager

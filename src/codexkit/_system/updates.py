@@ -53,7 +53,7 @@ class Query(NamedTuple):
 
 
 def query(executable: str, search_path: str | None) -> Query:
-    parts = Path(os.path.realpath(executable)).parts
+    parts = _folders(executable)
     manager = next((own for folder, own in _FOLDERS.items() if folder in parts), None)
     python_manager: Manager = "pip" if PathFinder.find_spec("pip") else "uv"
     manager = python_manager if manager == "pip" else manager
@@ -62,6 +62,14 @@ def query(executable: str, search_path: str | None) -> Query:
     if (tool := shutil.which(name, path=search_path)) is None:
         raise SpawnError(f"asking for the newest release needs {name}, which is not on PATH")
     return Query(manager, [tool, *arguments], _PIP.encode() if asked == "uv" else b"")
+
+
+def _folders(executable: str) -> list[str]:
+    """Those on the way to it. pnpm makes no link, but a shell script that names the way."""
+    with open(executable, "rb") as file:
+        head = os.fsdecode(file.read(4096))
+    named = head.split("/") if head.startswith("#!/bin/sh") else []
+    return [*Path(os.path.realpath(executable)).parts, *named]
 
 
 def status(installed: str, answer: str, manager: Manager | None) -> UpdateStatus:
