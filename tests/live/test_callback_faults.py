@@ -1,15 +1,17 @@
 """Where and how the user's code runs, and what its return value means."""
 
 import contextvars
+import logging
+import threading
 
 import pytest
 
-from codexkit import CodexError
+from codexkit import Codex, CodexError, CodexTimeoutError
 from codexkit.testing import call, edit, pause, shell
 from codexkit_protocol import types
 from tests.support.data import MCP_SERVER, ask
 from tests.support.obedient import obedient
-from tests.support.waiting import FOREVER
+from tests.support.waiting import FOREVER, eventually
 
 TENANT = contextvars.ContextVar("tenant", default=None)
 TOUCH = shell("touch made", escalate=True)
@@ -83,6 +85,26 @@ def test_encoding_a_result_or_an_error_may_call_the_sdk(local, model):
     model.script(call("rows"), call("broken"), "ok")
     local.run("go", tools=[rows, broken])
     assert model.requests[-1].tool_outputs == ["[1]", "Wordy: 1 loaded"]
+
+
+def test_a_log_handler_may_block_or_call_the_sync_client(model):
+    class Slow(logging.Handler):
+        def handle(self, record):
+            loaded.append(len(codex.rpc.thread_loaded_list(request_timeout=20).data))
+            release.wait(60)
+
+    loaded, release, handler = [], threading.Event(), Slow()
+    model.script(pause(FOREVER))
+    with Codex(**model.options) as codex:
+        thread = codex.thread_start(model="warns-that-it-is-not-in-the-catalogue")
+        logging.getLogger("codexkit.server").addHandler(handler)
+        try:
+            with pytest.raises(CodexTimeoutError, match="did not finish"):
+                thread.run("go", timeout=1)
+            assert eventually(lambda: loaded) == [1]
+        finally:
+            logging.getLogger("codexkit.server").removeHandler(handler)
+            release.set()
 
 
 def test_a_callback_that_cannot_be_started_is_declined(local, model, monkeypatch, caplog):

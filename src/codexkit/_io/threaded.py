@@ -29,6 +29,7 @@ from .._core.runtime.host import (
 from .._core.runtime.scheduler import run_logged
 from .._core.runtime.signals import Future, Signal
 from ..errors import SpawnError, ValidationError
+from .log_writer import LogWriter
 from .shell import BaseShell, attempt, forward, start_worker
 from .shortcut import Shortcut
 from .thread_io import ThreadProcess, ThreadSocket
@@ -72,8 +73,9 @@ class _RunsOn:
 class Shell(BaseShell):
     def __init__(self) -> None:
         super().__init__()
-        # Reentrant, because a log handler or a finalizer may call the SDK from inside the core.
+        # Reentrant, because a finalizer may call the SDK from inside the core.
         self._lock: Any = threading.RLock()
+        self._log = LogWriter(self._lock)
         self._handed_over: deque[Callable[[], object]] = deque()
         self._workers: set[threading.Thread] = set()
         # Nearly every timer is cancelled, so setting one must be cheap; firing need not be.
@@ -150,12 +152,14 @@ class Shell(BaseShell):
             gate.acquire()
             signal.waiters.append(gate.release)
             if ready():  # It changed before the waiter was in place.
-                return
+                break
             while not gate.acquire(True, _SLICE):
                 pass
+        if self._log.unwritten:
+            self._log.catch_up()
 
     def wait(self, future: Future[T]) -> T:
-        if not future.done:
+        if not future.done or self._log.unwritten:
             self.until(future, future.is_done)
         return future.result()
 

@@ -1,0 +1,70 @@
+"""Writes what the core logs while it holds the threaded shell's lock. A log handler is the user's
+code: under the lock, a slow one would hold up every turn, and one that calls the SDK would never
+get its reply."""
+
+from __future__ import annotations
+
+import threading
+import time
+import weakref
+from collections import deque
+from collections.abc import Callable
+from typing import Any
+
+from .._core.runtime import log
+from .._core.runtime.scheduler import run_logged
+from .shell import start_worker
+
+_PATIENCE = 1.0  # how long a caller waits for a handler
+_writers: set[weakref.ref[LogWriter]] = set()
+
+
+class LogWriter:
+    def __init__(self, lock: Any) -> None:
+        self._lock = lock
+        self.unwritten: deque[Callable[[], object]] = deque()  # The first is being written.
+        self._worker: threading.Thread | None = None
+        self._stuck_on: object = None
+        _writers.add(weakref.ref(self, _writers.discard))
+
+    def take(self, write: Callable[[], object]) -> bool:
+        """Says whether it will write this, as it does if the caller holds its lock."""
+        if not self._lock._is_owned():
+            return False
+        if not self.unwritten:
+            try:
+                self._worker = start_worker(self._write_all, "codexkit-log")
+            except RuntimeError:  # The system has no thread to spare.
+                return False
+        self.unwritten.append(write)
+        return True
+
+    def _write_all(self) -> None:
+        with self._lock:
+            write = self.unwritten[0]
+        while True:
+            run_logged(write)
+            with self._lock:
+                self.unwritten.popleft()
+                if not self.unwritten:
+                    return
+                write = self.unwritten[0]
+
+    def catch_up(self) -> None:
+        """Wait until what has been logged so far is written, so that it precedes a result."""
+        backlog, deadline = list(self.unwritten), time.monotonic() + _PATIENCE
+        if not backlog or backlog[0] is self._stuck_on:
+            return
+        while backlog[-1] in list(self.unwritten) and threading.current_thread() != self._worker:
+            if time.monotonic() > deadline:
+                self._stuck_on = next(iter(list(self.unwritten)), None)
+                return
+            time.sleep(0.0002)
+
+
+def _postpone(write: Callable[[], object]) -> bool:
+    writers = (reference() for reference in list(_writers))
+    return any(writer is not None and writer.take(write) for writer in writers)
+
+
+log.postpone = _postpone
