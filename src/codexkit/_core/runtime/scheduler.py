@@ -30,16 +30,19 @@ class Scheduler:
         return future
 
     def background(
-        self, coroutine: Coroutine[Any, Any, Any], fail: Callable[[BaseException], object]
+        self,
+        coroutine: Coroutine[Any, Any, Any],
+        fail: Callable[[BaseException], object] | None = None,
     ) -> None:
-        """Run a coroutine that nobody awaits. If it raises, `fail` ends what depends on it."""
+        """Run a coroutine that nobody awaits. If it raises, `fail` ends whatever depends on it."""
         future = self.start(coroutine)
 
         def report() -> None:
             if (error := future.error) is not None:
                 if isinstance(error, CodexError) and not isinstance(error, TransportClosedError):
                     log.warning(f"{_name(coroutine)} failed: {error}")
-                fail(error)
+                if fail is not None:
+                    fail(error)
 
         future.then(report)
 

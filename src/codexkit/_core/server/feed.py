@@ -187,4 +187,4 @@ class Feed:
             self.follower.take_id(id_)
         elif self._disowned in (id_, _UNNAMED):
             self._disowned = id_
-            self._link.host.start(self._link.interrupt(params["threadId"], id_))
+            self._link.host.background(self._link.interrupt(params["threadId"], id_))

@@ -35,7 +35,7 @@ class SideWork:
         goal = self._thread.goal
         if goal.is_active and goal.set_in_turn == turn_id:
             self.has_paused_goal = True
-            self._host.start(goal.pause(self._thread.id))
+            self._host.background(goal.pause(self._thread.id))
 
     async def look_for_goal(self) -> None:
         """One that has become active while the connection was down is taken for the model's."""

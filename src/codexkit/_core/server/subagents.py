@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING
 
 from ...errors import CodexError, JsonRpcError
 from ...turn_result import Usage
-from ..runtime import log
 from ..runtime.signals import Signal
 from ..turns import usage
 from .goal import Goal
@@ -112,8 +111,7 @@ class SubAgents:
             is_active = message["params"]["goal"]["status"] == "active"
             if is_active and agent.owner and not agent.has_goal:
                 agent.has_goal = True
-                pausing = self._pause_goal(thread_id, agent, agent.turn_id)
-                self._link.host.background(pausing, _report)
+                self._link.host.background(self._pause_goal(thread_id, agent, agent.turn_id))
         elif message["method"] == "item/started" or message["method"] == "item/completed":
             item = message["params"]["item"]
             if item["type"] == "commandExecution" and agent.owner:
@@ -125,7 +123,7 @@ class SubAgents:
         agent = self._agents.setdefault(thread_id, _Agent())
         agent.turn_id, agent.has_run, agent.is_unsure = turn_id, True, False
         if agent.stops_on_start:
-            self._link.host.background(self._stop(thread_id, agent), _report)
+            self._link.host.background(self._stop(thread_id, agent))
         self.changed.fire()
 
     async def _pause_goal(self, id_: str, agent: _Agent, turn_id: str | None) -> None:
@@ -247,7 +245,3 @@ class SubAgents:
 
 def _started(agent: _Agent) -> Callable[[], bool]:
     return lambda: agent.has_run
-
-
-def _report(error: BaseException) -> None:
-    log.warning(f"could not stop a sub-agent: {error}")

@@ -229,7 +229,7 @@ class ServerThread:
         if turn and turn.id:
             turn.after_drop()
         elif self.is_stored:
-            self._link.host.start(self.open())  # If that fails, its next turn tries again.
+            self._link.host.background(self.open())  # If that fails, its next turn tries again.
             self.feed.mark_idle()
 
     @property

@@ -116,7 +116,7 @@ class ServerTurn(Turn):
             )
             await self.moved.until(self._has_begun)
             if changes and not self.is_over():
-                self._host.start(thread.settings.restore_early())  # `_release` does it again.
+                self._host.background(thread.settings.restore_early())  # `_release` repeats it.
             await self._see_out()
         except Exception:
             await self._release()
