@@ -1,4 +1,4 @@
-"""Packages whose names are imported on first use."""
+"""Names and modules that are imported on first use."""
 
 from __future__ import annotations
 
@@ -21,3 +21,15 @@ def exports(
         return value
 
     return load, lambda: sorted(homes), list(homes)
+
+
+class LazyModule:
+    """A stand-in for a module, so that annotations can name it and still be evaluated."""
+
+    def __init__(self, name: str) -> None:
+        self._name = name
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_"):  # `inspect`, `copy` and the like probe for these.
+            raise AttributeError(name)
+        return getattr(__import__(self._name, fromlist=[name]), name)

@@ -4,8 +4,12 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
+from codexkit_protocol._lazy import LazyModule
+
 if TYPE_CHECKING:
-    from .turn_result import TurnResult
+    from . import turn_result
+else:
+    turn_result = LazyModule("codexkit.turn_result")
 
 
 def _rebuild(kind: type[CodexError], args: tuple[Any, ...]) -> CodexError:
@@ -52,7 +56,7 @@ class ProtocolError(CodexError):
 class CodexTimeoutError(CodexError, TimeoutError):
     """Time ran out. For a turn, `result` holds what it had so far."""
 
-    def __init__(self, message: str, result: TurnResult[Any] | None = None) -> None:
+    def __init__(self, message: str, result: turn_result.TurnResult[Any] | None = None) -> None:
         super().__init__(message)
         self.result = result
 
@@ -71,7 +75,7 @@ class TurnFailedError(CodexError):
     def __init__(
         self,
         message: str,
-        result: TurnResult[Any],
+        result: turn_result.TurnResult[Any],
         kind: str = "other",
         http_status: int | None = None,
         retryable: bool = False,
@@ -86,7 +90,7 @@ class TurnFailedError(CodexError):
 class OutputError(CodexError):
     """The final answer does not fit `output=`."""
 
-    def __init__(self, message: str, result: TurnResult[Any]) -> None:
+    def __init__(self, message: str, result: turn_result.TurnResult[Any]) -> None:
         super().__init__(message)
         self.result = result
 

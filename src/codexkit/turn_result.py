@@ -8,8 +8,13 @@ from typing import TYPE_CHECKING, Any, Generic, Literal, TypeVar
 
 import orjson
 
+from codexkit_protocol._lazy import LazyModule
+
 if TYPE_CHECKING:
     from codexkit_protocol import exec_events, types
+else:
+    exec_events = LazyModule("codexkit_protocol.exec_events")
+    types = LazyModule("codexkit_protocol.types")
 
 T = TypeVar("T")
 
@@ -60,10 +65,6 @@ class Items:
 
 
 def _decode(items: list[Any], from_exec: bool) -> list[Any]:
-    from codexkit_protocol import types
-
-    if from_exec:
-        from codexkit_protocol import exec_events
     decode = exec_events.decode_Item if from_exec else types.decode_ThreadItem
     decoded: list[Any] = []
     for item in items:

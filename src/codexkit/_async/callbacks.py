@@ -2,41 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any, TypedDict
+from typing import TYPE_CHECKING, Any
 
 from .._core.server.handlers import Handlers
-from .._inputs.options import ApprovalMode, with_approval_mode
+from .._inputs.options import with_approval_mode
 from .._io import aio
 from ..errors import ValidationError
 
 if TYPE_CHECKING:
-    from codexkit_protocol import options, types
-
-    from ..approvals import ApprovalRequest
-
-    class Callbacks(TypedDict, total=False):
-        approval_mode: ApprovalMode | None
-        on_approval: Callable[[ApprovalRequest], aio.Returns[object]] | None
-        on_user_input: Callable[[types.ToolRequestUserInputParams], aio.Returns[object]] | None
-        on_elicitation: (
-            Callable[[types.McpServerElicitationRequestParams], aio.Returns[object]] | None
-        )
-
-    class _WithTools(Callbacks, total=False):
-        tools: Sequence[Callable[..., object]] | None
-        trust_project: bool
-
-    class StartOptions(options.ThreadStartOptions, _WithTools): ...
-
-    class ResumeOptions(options.ThreadResumeOptions, _WithTools): ...
-
-    class ForkOptions(options.ThreadForkOptions, _WithTools): ...
-
-    class RunOptions(options.RunOptions, _WithTools): ...
-
-    class TurnOptions(options.TurnOptions, Callbacks): ...
-
+    from codexkit_protocol import options
 
 _CALLBACKS = ("on_approval", "on_user_input", "on_elicitation")
 

@@ -32,7 +32,7 @@ from .._system.launcher import Launcher, LaunchOptions
 from ..errors import ValidationError
 from ..inputs import Prompt
 from ..results import Outcome, TurnResult
-from . import history, login
+from . import hints, history, login
 from .callbacks import split_callbacks
 from .link import AsyncLink
 from .login import AsyncLogin
@@ -42,18 +42,7 @@ from .thread import AsyncThread, prepared, prompt_request
 from .turn import AsyncTurn
 
 if TYPE_CHECKING:
-    import ssl
-
     from codexkit_protocol import raw
-    from codexkit_protocol.async_rpc import AsyncRpc
-    from codexkit_protocol.options import (
-        ModelListOptions,
-        ThreadListOptions,
-        ThreadSearchOptions,
-        ThreadTurnsOptions,
-    )
-
-    from .callbacks import ForkOptions, ResumeOptions, RunOptions, StartOptions
 
 T = TypeVar("T")
 
@@ -88,7 +77,7 @@ class AsyncCodex(aio.Entered):
         url: str,
         token: str | None = None,
         *,
-        ssl: ssl.SSLContext | None = None,
+        ssl: hints.SSLContext | None = None,
         allow_insecure_token: bool = False,
         connect_timeout: float = 10,
         keepalive: float | None = 20,
@@ -138,33 +127,37 @@ class AsyncCodex(aio.Entered):
 
     # Threads
 
-    async def thread_start(self, **options: Unpack[StartOptions]) -> AsyncThread:
+    async def thread_start(self, **options: Unpack[hints.StartOptions]) -> AsyncThread:
         """Start a conversation."""
         thread = ServerThread(self._server.services, *self._starting(options))
         await self._shell.perform(thread.open)
         return AsyncThread(self._link, thread)
 
-    async def thread_resume(self, thread_id: str, **options: Unpack[ResumeOptions]) -> AsyncThread:
+    async def thread_resume(
+        self, thread_id: str, **options: Unpack[hints.ResumeOptions]
+    ) -> AsyncThread:
         """Go on with a stored thread. Callbacks and tools are not stored, so give them again."""
         params, handlers = self._encode("ThreadResumeOptions", options)
         how = Opening(opening.RESUME, params, _checked_id(thread_id))
         thread = await self._shell.perform(lambda: self._server.resume_thread(how, handlers))
         return AsyncThread(self._link, thread)
 
-    async def thread_fork(self, thread_id: str, **options: Unpack[ForkOptions]) -> AsyncThread:
+    async def thread_fork(
+        self, thread_id: str, **options: Unpack[hints.ForkOptions]
+    ) -> AsyncThread:
         """A new thread with a copy of this one's history."""
         fork = _checked_id(thread_id), *self._encode("ThreadForkOptions", options)
         thread = await self._shell.perform(lambda: self._server.fork_thread(*fork))
         return AsyncThread(self._link, thread)
 
     async def thread_unarchive(
-        self, thread_id: str, **options: Unpack[ResumeOptions]
+        self, thread_id: str, **options: Unpack[hints.ResumeOptions]
     ) -> AsyncThread:
         """Take a thread out of the archive, and resume it."""
         await self._link.call("thread/unarchive", {"threadId": thread_id})
         return await self.thread_resume(thread_id, **options)
 
-    async def session(self, key: str, **options: Unpack[StartOptions]) -> AsyncThread:
+    async def session(self, key: str, **options: Unpack[hints.StartOptions]) -> AsyncThread:
         """The thread for `key`: the one that is open, else the stored one, else a new one.
         `options` count in each case, as they would for `thread_start` or `thread_resume`."""
         server, (start, handlers) = self._server, self._starting(options)
@@ -225,7 +218,7 @@ class AsyncCodex(aio.Entered):
         *,
         output: type[T],
         timeout: float | None = None,
-        **options: Unpack[RunOptions],
+        **options: Unpack[hints.RunOptions],
     ) -> TurnResult[T]: ...
     @overload
     async def run(
@@ -234,7 +227,7 @@ class AsyncCodex(aio.Entered):
         *,
         output: Mapping[str, Any] | None = None,
         timeout: float | None = None,
-        **options: Unpack[RunOptions],
+        **options: Unpack[hints.RunOptions],
     ) -> TurnResult[Any]: ...
     async def run(
         self,
@@ -242,7 +235,7 @@ class AsyncCodex(aio.Entered):
         *,
         output: Any = None,
         timeout: float | None = None,
-        **options: Unpack[RunOptions],
+        **options: Unpack[hints.RunOptions],
     ) -> TurnResult[Any]:
         """One turn on a new thread, which is then unloaded."""
         turn, start = self._one_shot(prompt, output, timeout, options)
@@ -256,7 +249,7 @@ class AsyncCodex(aio.Entered):
         output: type[T],
         concurrency: int = 8,
         timeout: float | None = None,
-        **options: Unpack[RunOptions],
+        **options: Unpack[hints.RunOptions],
     ) -> AsyncGenerator[Outcome[T], None]: ...
     @overload
     def map(
@@ -266,7 +259,7 @@ class AsyncCodex(aio.Entered):
         output: Mapping[str, Any] | None = None,
         concurrency: int = 8,
         timeout: float | None = None,
-        **options: Unpack[RunOptions],
+        **options: Unpack[hints.RunOptions],
     ) -> AsyncGenerator[Outcome[Any], None]: ...
     def map(
         self,
@@ -275,7 +268,7 @@ class AsyncCodex(aio.Entered):
         output: Any = None,
         concurrency: int = 8,
         timeout: float | None = None,
-        **options: Unpack[RunOptions],
+        **options: Unpack[hints.RunOptions],
     ) -> AsyncGenerator[Outcome[Any], None]:
         """`run` for each prompt, with the outcomes as they finish. `timeout` is for each one.
         One failure does not stop the rest; leaving the loop early stops them all."""
@@ -299,18 +292,20 @@ class AsyncCodex(aio.Entered):
 
     # Stored threads
 
-    def thread_list(self, **options: Unpack[ThreadListOptions]) -> AsyncIterator[types.Thread]:
+    def thread_list(
+        self, **options: Unpack[hints.ThreadListOptions]
+    ) -> AsyncIterator[types.Thread]:
         """Stored threads of every source and provider, newest first."""
         return history.threads(self._link, options)
 
     def thread_search(
-        self, search_term: str, **options: Unpack[ThreadSearchOptions]
+        self, search_term: str, **options: Unpack[hints.ThreadSearchOptions]
     ) -> AsyncIterator[types.ThreadSearchResult]:
         """Stored threads that hold this text, each with a snippet."""
         return history.search(self._link, search_term, options)
 
     def thread_turns(
-        self, thread_id: str, **options: Unpack[ThreadTurnsOptions]
+        self, thread_id: str, **options: Unpack[hints.ThreadTurnsOptions]
     ) -> AsyncIterator[types.Turn]:
         """A thread's turns with all their items, oldest first."""
         return history.turns(self._link, thread_id, options)
@@ -328,7 +323,7 @@ class AsyncCodex(aio.Entered):
 
     # Models and the account
 
-    async def models(self, **options: Unpack[ModelListOptions]) -> list[types.Model]:
+    async def models(self, **options: Unpack[hints.ModelListOptions]) -> list[types.Model]:
         params = encode_options("ModelListOptions", options)
         return [own async for own in self._link.pages("model/list", params, types.Model.from_wire)]
 
@@ -366,7 +361,7 @@ class AsyncCodex(aio.Entered):
         return self._server.peer.version
 
     @property
-    def rpc(self) -> AsyncRpc:
+    def rpc(self) -> hints.AsyncRpc:
         """One typed method for each request of the protocol."""
         return _rpc_class()(self._link.send_typed)
 
@@ -398,7 +393,7 @@ def _checked_id(thread_id: object) -> str:
 
 
 @functools.cache
-def _rpc_class() -> type[AsyncRpc]:
+def _rpc_class() -> type[hints.AsyncRpc]:
     from codexkit_protocol.async_rpc import AsyncRpc
 
     return AsyncRpc

@@ -23,12 +23,12 @@ from .._system.launcher import LaunchOptions
 from ..errors import ThreadNotFoundError, ValidationError
 from ..inputs import Prompt
 from ..turn_result import TurnResult
+from . import hints
 from .children import AsyncChildren
 from .turn import AsyncExecTurn
 
 if TYPE_CHECKING:
     from codexkit_protocol import raw
-    from codexkit_protocol.options import ExecOptions
 
     from .._core.turns.turn import Parser
 
@@ -62,13 +62,17 @@ class AsyncCodexExec(aio.Entered):
         """Stop whatever is still running."""
         await self._children.close()
 
-    async def thread_start(self, **options: Unpack[ExecOptions]) -> AsyncExecThread:
+    async def thread_start(self, **options: Unpack[hints.ExecOptions]) -> AsyncExecThread:
         """A conversation. It gets its id from its first turn."""
         state = ExecThreadState(self._launcher, checked_options(options))
         return AsyncExecThread(self, state, Queue())
 
     async def thread_resume(
-        self, thread_id: str | None = None, *, last: bool = False, **options: Unpack[ExecOptions]
+        self,
+        thread_id: str | None = None,
+        *,
+        last: bool = False,
+        **options: Unpack[hints.ExecOptions],
     ) -> AsyncExecThread:
         """A stored thread by its id or name, or the `last` one in the working folder. It keeps
         its sandbox and its folder."""
@@ -78,7 +82,11 @@ class AsyncCodexExec(aio.Entered):
         return AsyncExecThread(self, ExecThreadState(self._launcher, checked, found), queue)
 
     async def thread_fork(
-        self, thread_id: str | None = None, *, last: bool = False, **options: Unpack[ExecOptions]
+        self,
+        thread_id: str | None = None,
+        *,
+        last: bool = False,
+        **options: Unpack[hints.ExecOptions],
     ) -> AsyncExecThread:
         """A new thread, whose first turn copies the history of that one."""
         checked = checked_options(options)
@@ -117,7 +125,7 @@ class AsyncCodexExec(aio.Entered):
         *,
         output: type[T],
         timeout: float | None = None,
-        **options: Unpack[ExecOptions],
+        **options: Unpack[hints.ExecOptions],
     ) -> TurnResult[T]: ...
     @overload
     async def run(
@@ -126,7 +134,7 @@ class AsyncCodexExec(aio.Entered):
         *,
         output: Mapping[str, Any] | None = None,
         timeout: float | None = None,
-        **options: Unpack[ExecOptions],
+        **options: Unpack[hints.ExecOptions],
     ) -> TurnResult[Any]: ...
     async def run(
         self,
@@ -134,7 +142,7 @@ class AsyncCodexExec(aio.Entered):
         *,
         output: Any = None,
         timeout: float | None = None,
-        **options: Unpack[ExecOptions],
+        **options: Unpack[hints.ExecOptions],
     ) -> TurnResult[Any]:
         """One turn on a new thread."""
         thread = await self.thread_start(**options)
@@ -150,7 +158,7 @@ class AsyncCodexExec(aio.Entered):
         commit: str | None = None,
         title: str | None = None,
         timeout: float | None = None,
-        **options: Unpack[ExecOptions],
+        **options: Unpack[hints.ExecOptions],
     ) -> TurnResult[None]:
         """Review the uncommitted changes (the default), the changes against a `base` branch,
         one `commit`, or whatever `instructions` say."""
@@ -210,7 +218,7 @@ class AsyncExecThread:
         *,
         output: type[T],
         timeout: float | None = None,
-        **options: Unpack[ExecOptions],
+        **options: Unpack[hints.ExecOptions],
     ) -> TurnResult[T]: ...
     @overload
     async def run(
@@ -219,7 +227,7 @@ class AsyncExecThread:
         *,
         output: Mapping[str, Any] | None = None,
         timeout: float | None = None,
-        **options: Unpack[ExecOptions],
+        **options: Unpack[hints.ExecOptions],
     ) -> TurnResult[Any]: ...
     async def run(
         self,
@@ -227,7 +235,7 @@ class AsyncExecThread:
         *,
         output: Any = None,
         timeout: float | None = None,
-        **options: Unpack[ExecOptions],
+        **options: Unpack[hints.ExecOptions],
     ) -> TurnResult[Any]:
         """Run one turn to its end. `options` hold for this turn only."""
         return await self._turn(prompt, output, timeout, options, False)._run()
@@ -239,7 +247,7 @@ class AsyncExecThread:
         *,
         output: type[T],
         timeout: float | None = None,
-        **options: Unpack[ExecOptions],
+        **options: Unpack[hints.ExecOptions],
     ) -> AsyncExecTurn[T]: ...
     @overload
     def turn(
@@ -248,7 +256,7 @@ class AsyncExecThread:
         *,
         output: Mapping[str, Any] | None = None,
         timeout: float | None = None,
-        **options: Unpack[ExecOptions],
+        **options: Unpack[hints.ExecOptions],
     ) -> AsyncExecTurn[Any]: ...
     def turn(
         self,
@@ -256,7 +264,7 @@ class AsyncExecThread:
         *,
         output: Any = None,
         timeout: float | None = None,
-        **options: Unpack[ExecOptions],
+        **options: Unpack[hints.ExecOptions],
     ) -> AsyncExecTurn[Any]:
         """Start a turn, to stream or interrupt it."""
         return self._turn(prompt, output, timeout, options, True)._begin()
@@ -285,7 +293,7 @@ class AsyncExecThread:
         plan = ExecPlan(self._client._launcher, self._state, {}, items, target)
         return await self._client._turn(plan, Queue(), None, timeout, False)._run()
 
-    async def configure(self, **options: Unpack[ExecOptions]) -> None:
+    async def configure(self, **options: Unpack[hints.ExecOptions]) -> None:
         """Change options for all turns that have not begun."""
         self._state.configure(checked_options(options))
 

@@ -8,13 +8,12 @@ from codexkit_protocol import types
 
 from .._core.wire import decoding
 from ..errors import CodexError
+from . import hints
 from .link import AsyncLink
 from .notifications import AsyncNotifications
 
 if TYPE_CHECKING:
     from codexkit_protocol import raw
-
-    _Started = raw.ChatgptLoginAccountResponse | raw.ChatgptDeviceCodeLoginAccountResponse
 
 _COMPLETED: raw.NotificationMethod = "account/login/completed"
 
@@ -22,7 +21,9 @@ _COMPLETED: raw.NotificationMethod = "account/login/completed"
 class AsyncLogin:
     """Show them `auth_url`, and any `user_code`."""
 
-    def __init__(self, link: AsyncLink, reply: _Started, events: AsyncNotifications) -> None:
+    def __init__(
+        self, link: AsyncLink, reply: hints.StartedLogin, events: AsyncNotifications
+    ) -> None:
         self._link, self._events = link, events
         self.login_id = reply["loginId"]
         self.auth_url = reply["authUrl"] if reply["type"] == "chatgpt" else reply["verificationUrl"]

@@ -5,7 +5,9 @@ from __future__ import annotations
 import functools
 import weakref
 from collections.abc import Collection
-from typing import TYPE_CHECKING, Self
+from typing import Self
+
+from codexkit_protocol import types
 
 from .._core.runtime.signals import Future
 from .._core.server.router import Subscription
@@ -13,9 +15,6 @@ from .._core.wire import decoding
 from .._inputs.options import seconds
 from ..errors import CodexTimeoutError
 from .link import AsyncLink
-
-if TYPE_CHECKING:
-    from codexkit_protocol import types
 
 
 class AsyncNotifications:

@@ -16,16 +16,13 @@ from .._inputs.prompts import encode_prompt
 from .._inputs.turn_arguments import review_target, structured
 from ..inputs import Prompt
 from ..turn_result import TurnResult
-from . import history
+from . import hints, history
 from .callbacks import split_callbacks
 from .link import AsyncLink
 from .turn import AsyncTurn
 
 if TYPE_CHECKING:
     from codexkit_protocol import raw
-    from codexkit_protocol.options import ThreadSettingsOptions
-
-    from .callbacks import TurnOptions
 
 T = TypeVar("T")
 
@@ -56,7 +53,7 @@ class AsyncThread:
         *,
         output: type[T],
         timeout: float | None = None,
-        **options: Unpack[TurnOptions],
+        **options: Unpack[hints.TurnOptions],
     ) -> TurnResult[T]: ...
     @overload
     async def run(
@@ -65,7 +62,7 @@ class AsyncThread:
         *,
         output: Mapping[str, Any] | None = None,
         timeout: float | None = None,
-        **options: Unpack[TurnOptions],
+        **options: Unpack[hints.TurnOptions],
     ) -> TurnResult[Any]: ...
     async def run(
         self,
@@ -73,7 +70,7 @@ class AsyncThread:
         *,
         output: Any = None,
         timeout: float | None = None,
-        **options: Unpack[TurnOptions],
+        **options: Unpack[hints.TurnOptions],
     ) -> TurnResult[Any]:
         """Run one turn to its end. `options` hold for this turn only, and `timeout` includes
         the time in the queue."""
@@ -87,7 +84,7 @@ class AsyncThread:
         *,
         output: type[T],
         timeout: float | None = None,
-        **options: Unpack[TurnOptions],
+        **options: Unpack[hints.TurnOptions],
     ) -> AsyncTurn[T]: ...
     @overload
     def turn(
@@ -96,7 +93,7 @@ class AsyncThread:
         *,
         output: Mapping[str, Any] | None = None,
         timeout: float | None = None,
-        **options: Unpack[TurnOptions],
+        **options: Unpack[hints.TurnOptions],
     ) -> AsyncTurn[Any]: ...
     def turn(
         self,
@@ -104,7 +101,7 @@ class AsyncThread:
         *,
         output: Any = None,
         timeout: float | None = None,
-        **options: Unpack[TurnOptions],
+        **options: Unpack[hints.TurnOptions],
     ) -> AsyncTurn[Any]:
         """Start a turn, to stream, steer or interrupt it."""
         request = prompt_request(self._link, prompt, output, options)
@@ -134,7 +131,7 @@ class AsyncThread:
         """Replace the history with a summary, and wait until that is done."""
         return await self._turn(core.TurnRequest(core.COMPACT, {}, Handlers()), timeout)._run()
 
-    async def configure(self, **options: Unpack[ThreadSettingsOptions]) -> None:
+    async def configure(self, **options: Unpack[hints.ThreadSettingsOptions]) -> None:
         """Change settings for all later turns."""
         params = encode_options("ThreadSettingsOptions", options, remote=self._link.is_remote)
         await self._link.shell.perform(lambda: self._state.configure(params))

@@ -33,7 +33,7 @@ from .._system.launcher import Launcher, LaunchOptions
 from ..errors import ValidationError
 from ..inputs import Prompt
 from ..results import Outcome, TurnResult
-from . import history, login
+from . import hints, history, login
 from .callbacks import split_callbacks
 from .link import Link
 from .login import Login
@@ -43,18 +43,7 @@ from .thread import Thread, prepared, prompt_request
 from .turn import Turn
 
 if TYPE_CHECKING:
-    import ssl
-
     from codexkit_protocol import raw
-    from codexkit_protocol.rpc import Rpc
-    from codexkit_protocol.options import (
-        ModelListOptions,
-        ThreadListOptions,
-        ThreadSearchOptions,
-        ThreadTurnsOptions,
-    )
-
-    from .callbacks import ForkOptions, ResumeOptions, RunOptions, StartOptions
 
 T = TypeVar("T")
 
@@ -92,7 +81,7 @@ class Codex(threaded.Entered):
         url: str,
         token: str | None = None,
         *,
-        ssl: ssl.SSLContext | None = None,
+        ssl: hints.SSLContext | None = None,
         allow_insecure_token: bool = False,
         connect_timeout: float = 10,
         keepalive: float | None = 20,
@@ -145,31 +134,31 @@ class Codex(threaded.Entered):
 
     # Threads
 
-    def thread_start(self, **options: Unpack[StartOptions]) -> Thread:
+    def thread_start(self, **options: Unpack[hints.StartOptions]) -> Thread:
         """Start a conversation."""
         thread = ServerThread(self._server.services, *self._starting(options))
         self._shell.perform(thread.open)
         return Thread(self._link, thread)
 
-    def thread_resume(self, thread_id: str, **options: Unpack[ResumeOptions]) -> Thread:
+    def thread_resume(self, thread_id: str, **options: Unpack[hints.ResumeOptions]) -> Thread:
         """Go on with a stored thread. Callbacks and tools are not stored, so give them again."""
         params, handlers = self._encode("ThreadResumeOptions", options)
         how = Opening(opening.RESUME, params, _checked_id(thread_id))
         thread = self._shell.perform(lambda: self._server.resume_thread(how, handlers))
         return Thread(self._link, thread)
 
-    def thread_fork(self, thread_id: str, **options: Unpack[ForkOptions]) -> Thread:
+    def thread_fork(self, thread_id: str, **options: Unpack[hints.ForkOptions]) -> Thread:
         """A new thread with a copy of this one's history."""
         fork = _checked_id(thread_id), *self._encode("ThreadForkOptions", options)
         thread = self._shell.perform(lambda: self._server.fork_thread(*fork))
         return Thread(self._link, thread)
 
-    def thread_unarchive(self, thread_id: str, **options: Unpack[ResumeOptions]) -> Thread:
+    def thread_unarchive(self, thread_id: str, **options: Unpack[hints.ResumeOptions]) -> Thread:
         """Take a thread out of the archive, and resume it."""
         self._link.call("thread/unarchive", {"threadId": thread_id})
         return self.thread_resume(thread_id, **options)
 
-    def session(self, key: str, **options: Unpack[StartOptions]) -> Thread:
+    def session(self, key: str, **options: Unpack[hints.StartOptions]) -> Thread:
         """The thread for `key`: the one that is open, else the stored one, else a new one.
         `options` count in each case, as they would for `thread_start` or `thread_resume`."""
         server, (start, handlers) = self._server, self._starting(options)
@@ -230,7 +219,7 @@ class Codex(threaded.Entered):
         *,
         output: type[T],
         timeout: float | None = None,
-        **options: Unpack[RunOptions],
+        **options: Unpack[hints.RunOptions],
     ) -> TurnResult[T]: ...
     @overload
     def run(
@@ -239,7 +228,7 @@ class Codex(threaded.Entered):
         *,
         output: Mapping[str, Any] | None = None,
         timeout: float | None = None,
-        **options: Unpack[RunOptions],
+        **options: Unpack[hints.RunOptions],
     ) -> TurnResult[Any]: ...
     def run(
         self,
@@ -247,7 +236,7 @@ class Codex(threaded.Entered):
         *,
         output: Any = None,
         timeout: float | None = None,
-        **options: Unpack[RunOptions],
+        **options: Unpack[hints.RunOptions],
     ) -> TurnResult[Any]:
         """One turn on a new thread, which is then unloaded."""
         turn, start = self._one_shot(prompt, output, timeout, options)
@@ -261,7 +250,7 @@ class Codex(threaded.Entered):
         output: type[T],
         concurrency: int = 8,
         timeout: float | None = None,
-        **options: Unpack[RunOptions],
+        **options: Unpack[hints.RunOptions],
     ) -> Generator[Outcome[T], None]: ...
     @overload
     def map(
@@ -271,7 +260,7 @@ class Codex(threaded.Entered):
         output: Mapping[str, Any] | None = None,
         concurrency: int = 8,
         timeout: float | None = None,
-        **options: Unpack[RunOptions],
+        **options: Unpack[hints.RunOptions],
     ) -> Generator[Outcome[Any], None]: ...
     def map(
         self,
@@ -280,7 +269,7 @@ class Codex(threaded.Entered):
         output: Any = None,
         concurrency: int = 8,
         timeout: float | None = None,
-        **options: Unpack[RunOptions],
+        **options: Unpack[hints.RunOptions],
     ) -> Generator[Outcome[Any], None]:
         """`run` for each prompt, with the outcomes as they finish. `timeout` is for each one.
         One failure does not stop the rest; leaving the loop early stops them all."""
@@ -304,18 +293,18 @@ class Codex(threaded.Entered):
 
     # Stored threads
 
-    def thread_list(self, **options: Unpack[ThreadListOptions]) -> Iterator[types.Thread]:
+    def thread_list(self, **options: Unpack[hints.ThreadListOptions]) -> Iterator[types.Thread]:
         """Stored threads of every source and provider, newest first."""
         return history.threads(self._link, options)
 
     def thread_search(
-        self, search_term: str, **options: Unpack[ThreadSearchOptions]
+        self, search_term: str, **options: Unpack[hints.ThreadSearchOptions]
     ) -> Iterator[types.ThreadSearchResult]:
         """Stored threads that hold this text, each with a snippet."""
         return history.search(self._link, search_term, options)
 
     def thread_turns(
-        self, thread_id: str, **options: Unpack[ThreadTurnsOptions]
+        self, thread_id: str, **options: Unpack[hints.ThreadTurnsOptions]
     ) -> Iterator[types.Turn]:
         """A thread's turns with all their items, oldest first."""
         return history.turns(self._link, thread_id, options)
@@ -333,7 +322,7 @@ class Codex(threaded.Entered):
 
     # Models and the account
 
-    def models(self, **options: Unpack[ModelListOptions]) -> list[types.Model]:
+    def models(self, **options: Unpack[hints.ModelListOptions]) -> list[types.Model]:
         params = encode_options("ModelListOptions", options)
         return [own for own in self._link.pages("model/list", params, types.Model.from_wire)]
 
@@ -371,7 +360,7 @@ class Codex(threaded.Entered):
         return self._server.peer.version
 
     @property
-    def rpc(self) -> Rpc:
+    def rpc(self) -> hints.Rpc:
         """One typed method for each request of the protocol."""
         return _rpc_class()(self._link.send_typed)
 
@@ -401,7 +390,7 @@ def _checked_id(thread_id: object) -> str:
 
 
 @functools.cache
-def _rpc_class() -> type[Rpc]:
+def _rpc_class() -> type[hints.Rpc]:
     from codexkit_protocol.rpc import Rpc
 
     return Rpc

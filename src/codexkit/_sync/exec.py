@@ -24,12 +24,12 @@ from .._system.launcher import LaunchOptions
 from ..errors import ThreadNotFoundError, ValidationError
 from ..inputs import Prompt
 from ..turn_result import TurnResult
+from . import hints
 from .children import Children
 from .turn import ExecTurn
 
 if TYPE_CHECKING:
     from codexkit_protocol import raw
-    from codexkit_protocol.options import ExecOptions
 
     from .._core.turns.turn import Parser
 
@@ -63,13 +63,17 @@ class CodexExec(threaded.Entered):
         """Stop whatever is still running."""
         self._children.close()
 
-    def thread_start(self, **options: Unpack[ExecOptions]) -> ExecThread:
+    def thread_start(self, **options: Unpack[hints.ExecOptions]) -> ExecThread:
         """A conversation. It gets its id from its first turn."""
         state = ExecThreadState(self._launcher, checked_options(options))
         return ExecThread(self, state, Queue())
 
     def thread_resume(
-        self, thread_id: str | None = None, *, last: bool = False, **options: Unpack[ExecOptions]
+        self,
+        thread_id: str | None = None,
+        *,
+        last: bool = False,
+        **options: Unpack[hints.ExecOptions],
     ) -> ExecThread:
         """A stored thread by its id or name, or the `last` one in the working folder. It keeps
         its sandbox and its folder."""
@@ -79,7 +83,11 @@ class CodexExec(threaded.Entered):
         return ExecThread(self, ExecThreadState(self._launcher, checked, found), queue)
 
     def thread_fork(
-        self, thread_id: str | None = None, *, last: bool = False, **options: Unpack[ExecOptions]
+        self,
+        thread_id: str | None = None,
+        *,
+        last: bool = False,
+        **options: Unpack[hints.ExecOptions],
     ) -> ExecThread:
         """A new thread, whose first turn copies the history of that one."""
         checked = checked_options(options)
@@ -116,7 +124,7 @@ class CodexExec(threaded.Entered):
         *,
         output: type[T],
         timeout: float | None = None,
-        **options: Unpack[ExecOptions],
+        **options: Unpack[hints.ExecOptions],
     ) -> TurnResult[T]: ...
     @overload
     def run(
@@ -125,7 +133,7 @@ class CodexExec(threaded.Entered):
         *,
         output: Mapping[str, Any] | None = None,
         timeout: float | None = None,
-        **options: Unpack[ExecOptions],
+        **options: Unpack[hints.ExecOptions],
     ) -> TurnResult[Any]: ...
     def run(
         self,
@@ -133,7 +141,7 @@ class CodexExec(threaded.Entered):
         *,
         output: Any = None,
         timeout: float | None = None,
-        **options: Unpack[ExecOptions],
+        **options: Unpack[hints.ExecOptions],
     ) -> TurnResult[Any]:
         """One turn on a new thread."""
         thread = self.thread_start(**options)
@@ -149,7 +157,7 @@ class CodexExec(threaded.Entered):
         commit: str | None = None,
         title: str | None = None,
         timeout: float | None = None,
-        **options: Unpack[ExecOptions],
+        **options: Unpack[hints.ExecOptions],
     ) -> TurnResult[None]:
         """Review the uncommitted changes (the default), the changes against a `base` branch,
         one `commit`, or whatever `instructions` say."""
@@ -209,7 +217,7 @@ class ExecThread:
         *,
         output: type[T],
         timeout: float | None = None,
-        **options: Unpack[ExecOptions],
+        **options: Unpack[hints.ExecOptions],
     ) -> TurnResult[T]: ...
     @overload
     def run(
@@ -218,7 +226,7 @@ class ExecThread:
         *,
         output: Mapping[str, Any] | None = None,
         timeout: float | None = None,
-        **options: Unpack[ExecOptions],
+        **options: Unpack[hints.ExecOptions],
     ) -> TurnResult[Any]: ...
     def run(
         self,
@@ -226,7 +234,7 @@ class ExecThread:
         *,
         output: Any = None,
         timeout: float | None = None,
-        **options: Unpack[ExecOptions],
+        **options: Unpack[hints.ExecOptions],
     ) -> TurnResult[Any]:
         """Run one turn to its end. `options` hold for this turn only."""
         return self._turn(prompt, output, timeout, options, False)._run()
@@ -238,7 +246,7 @@ class ExecThread:
         *,
         output: type[T],
         timeout: float | None = None,
-        **options: Unpack[ExecOptions],
+        **options: Unpack[hints.ExecOptions],
     ) -> ExecTurn[T]: ...
     @overload
     def turn(
@@ -247,7 +255,7 @@ class ExecThread:
         *,
         output: Mapping[str, Any] | None = None,
         timeout: float | None = None,
-        **options: Unpack[ExecOptions],
+        **options: Unpack[hints.ExecOptions],
     ) -> ExecTurn[Any]: ...
     def turn(
         self,
@@ -255,7 +263,7 @@ class ExecThread:
         *,
         output: Any = None,
         timeout: float | None = None,
-        **options: Unpack[ExecOptions],
+        **options: Unpack[hints.ExecOptions],
     ) -> ExecTurn[Any]:
         """Start a turn, to stream or interrupt it."""
         return self._turn(prompt, output, timeout, options, True)._begin()
@@ -284,7 +292,7 @@ class ExecThread:
         plan = ExecPlan(self._client._launcher, self._state, {}, items, target)
         return self._client._turn(plan, Queue(), None, timeout, False)._run()
 
-    def configure(self, **options: Unpack[ExecOptions]) -> None:
+    def configure(self, **options: Unpack[hints.ExecOptions]) -> None:
         """Change options for all turns that have not begun."""
         self._state.configure(checked_options(options))
 

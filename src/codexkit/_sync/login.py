@@ -9,13 +9,12 @@ from codexkit_protocol import types
 
 from .._core.wire import decoding
 from ..errors import CodexError
+from . import hints
 from .link import Link
 from .notifications import Notifications
 
 if TYPE_CHECKING:
     from codexkit_protocol import raw
-
-    _Started = raw.ChatgptLoginAccountResponse | raw.ChatgptDeviceCodeLoginAccountResponse
 
 _COMPLETED: raw.NotificationMethod = "account/login/completed"
 
@@ -23,7 +22,7 @@ _COMPLETED: raw.NotificationMethod = "account/login/completed"
 class Login:
     """Show them `auth_url`, and any `user_code`."""
 
-    def __init__(self, link: Link, reply: _Started, events: Notifications) -> None:
+    def __init__(self, link: Link, reply: hints.StartedLogin, events: Notifications) -> None:
         self._link, self._events = link, events
         self.login_id = reply["loginId"]
         self.auth_url = reply["authUrl"] if reply["type"] == "chatgpt" else reply["verificationUrl"]

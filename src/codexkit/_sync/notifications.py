@@ -6,7 +6,9 @@ from __future__ import annotations
 import functools
 import weakref
 from collections.abc import Collection
-from typing import TYPE_CHECKING, Self
+from typing import Self
+
+from codexkit_protocol import types
 
 from .._core.runtime.signals import Future
 from .._core.server.router import Subscription
@@ -14,9 +16,6 @@ from .._core.wire import decoding
 from .._inputs.options import seconds
 from ..errors import CodexTimeoutError
 from .link import Link
-
-if TYPE_CHECKING:
-    from codexkit_protocol import types
 
 
 class Notifications:

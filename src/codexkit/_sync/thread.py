@@ -17,16 +17,13 @@ from .._inputs.prompts import encode_prompt
 from .._inputs.turn_arguments import review_target, structured
 from ..inputs import Prompt
 from ..turn_result import TurnResult
-from . import history
+from . import hints, history
 from .callbacks import split_callbacks
 from .link import Link
 from .turn import Turn
 
 if TYPE_CHECKING:
     from codexkit_protocol import raw
-    from codexkit_protocol.options import ThreadSettingsOptions
-
-    from .callbacks import TurnOptions
 
 T = TypeVar("T")
 
@@ -57,7 +54,7 @@ class Thread:
         *,
         output: type[T],
         timeout: float | None = None,
-        **options: Unpack[TurnOptions],
+        **options: Unpack[hints.TurnOptions],
     ) -> TurnResult[T]: ...
     @overload
     def run(
@@ -66,7 +63,7 @@ class Thread:
         *,
         output: Mapping[str, Any] | None = None,
         timeout: float | None = None,
-        **options: Unpack[TurnOptions],
+        **options: Unpack[hints.TurnOptions],
     ) -> TurnResult[Any]: ...
     def run(
         self,
@@ -74,7 +71,7 @@ class Thread:
         *,
         output: Any = None,
         timeout: float | None = None,
-        **options: Unpack[TurnOptions],
+        **options: Unpack[hints.TurnOptions],
     ) -> TurnResult[Any]:
         """Run one turn to its end. `options` hold for this turn only, and `timeout` includes
         the time in the queue."""
@@ -88,7 +85,7 @@ class Thread:
         *,
         output: type[T],
         timeout: float | None = None,
-        **options: Unpack[TurnOptions],
+        **options: Unpack[hints.TurnOptions],
     ) -> Turn[T]: ...
     @overload
     def turn(
@@ -97,7 +94,7 @@ class Thread:
         *,
         output: Mapping[str, Any] | None = None,
         timeout: float | None = None,
-        **options: Unpack[TurnOptions],
+        **options: Unpack[hints.TurnOptions],
     ) -> Turn[Any]: ...
     def turn(
         self,
@@ -105,7 +102,7 @@ class Thread:
         *,
         output: Any = None,
         timeout: float | None = None,
-        **options: Unpack[TurnOptions],
+        **options: Unpack[hints.TurnOptions],
     ) -> Turn[Any]:
         """Start a turn, to stream, steer or interrupt it."""
         request = prompt_request(self._link, prompt, output, options)
@@ -135,7 +132,7 @@ class Thread:
         """Replace the history with a summary, and wait until that is done."""
         return self._turn(core.TurnRequest(core.COMPACT, {}, Handlers()), timeout)._run()
 
-    def configure(self, **options: Unpack[ThreadSettingsOptions]) -> None:
+    def configure(self, **options: Unpack[hints.ThreadSettingsOptions]) -> None:
         """Change settings for all later turns."""
         params = encode_options("ThreadSettingsOptions", options, remote=self._link.is_remote)
         self._link.shell.perform(lambda: self._state.configure(params))
