@@ -51,9 +51,10 @@ def lint(session: nox.Session) -> None:
 
 @nox.session
 def types(session: nox.Session) -> None:
-    """Strict mypy on the source."""
+    """Strict mypy on the source, and narrowing by a tag in mypy and pyright."""
     _install(session)
     session.run("mypy")
+    session.run("pytest", "tests/slow/test_narrowing.py")
 
 
 @nox.session
@@ -83,6 +84,13 @@ def sweep(session: nox.Session) -> None:
     _install(session)
     env = {"CODEXKIT_RELEASES": " ".join(session.posargs)}
     session.run("pytest", "-rP", "tests/slow/test_sweep.py", env=env)
+
+
+@nox.session
+def mutate(session: nox.Session) -> None:
+    """Put faults into the generator, one at a time. The parity tests must catch every one."""
+    _install(session)
+    session.run("pytest", "tests/slow/test_mutations.py", *session.posargs)
 
 
 @nox.session

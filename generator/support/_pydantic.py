@@ -6,6 +6,7 @@ from __future__ import annotations
 import dataclasses
 import functools
 import inspect
+import sys
 import typing
 from collections.abc import Callable
 from contextvars import ContextVar
@@ -42,17 +43,28 @@ def model_schema(kind: Any, handler: Any) -> Schema:
     def read(data: Any, check: Check) -> Any:
         if isinstance(data, dict):
             data = {key: value for key, value in data.items() if value is not UNSET}
+            if "extra" not in fields and isinstance(data.get("extra"), dict):  # as `asdict` has it
+                data = data.pop("extra") | data
         checked = to_wire(check(data))
         kind._check_groups(checked)
         spelt = {wire: key for wire, key in camel_case.items() if key in data}
         return kind.from_wire({spelt.get(key, key): value for key, value in checked.items()})
 
-    return _schema(kind, read, {"type": "typed-dict", "fields": fields, "extra_behavior": "allow"})
+    checks = {"type": "typed-dict", "fields": fields, "extra_behavior": "allow"}
+    notes = {"title": kind.__name__, "description": inspect.getdoc(kind)}
+    named = {"ref": _reference(kind), "metadata": {"pydantic_js_updates": notes}}
+    return _schema(kind, read, checks) | named
 
 
 def unknown_schema(kind: type, decode: Callable[[Any], Any]) -> Schema:
     """The schema of a class that keeps a JSON object as it is, if `decode` takes it."""
-    return _schema(kind, lambda data, check: decode(check(data)), {"type": "dict"})
+
+    def leave_out(*_: Any) -> None:
+        # As any object, it would make a union's JSON schema say nothing.
+        raise sys.modules["pydantic_core"].PydanticOmit
+
+    schema = _schema(kind, lambda data, check: decode(check(data)), {"type": "dict"})
+    return schema | {"metadata": {"pydantic_js_functions": [leave_out]}}
 
 
 @functools.cache
@@ -66,14 +78,11 @@ def _schema(kind: type, read: Callable[[Any, Check], Any], checks: Schema) -> Sc
         return value if isinstance(value, kind) else read(value, check)
 
     validate.__name__ = kind.__name__  # An error names a union's variant by this.
-    notes = {"title": kind.__name__, "description": inspect.getdoc(kind)}
     return {
         "type": "function-wrap",
         "function": {"type": "no-info", "function": validate},
         "schema": checks,
         "serialization": _WRITING,
-        "ref": _reference(kind),
-        "metadata": {"pydantic_js_updates": notes},
     }
 
 

@@ -151,3 +151,13 @@ def _send(kind, name, payload):
         names = {letters(own): own for own in parameters}
         sent = stub(**{names[letters(key)]: value for key, value in (payload or {}).items()})
     return sent if kind is Rpc else asyncio.run(sent)
+
+
+def payloads():
+    """Each definition's name, with the least and the most that each of its variants can hold."""
+    raw = bundle()
+    for pointer in raw.pointers():
+        if not raw.is_shadowed(pointer):
+            for variant in raw.variants({"$ref": pointer}):
+                for full in (False, True):
+                    yield pointer.rpartition("/")[2], raw.sample(variant, full)

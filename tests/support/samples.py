@@ -23,6 +23,10 @@ class RawBundle:
                 found += [f"#/{key}/{own}" for own in inner]
         return sorted(found)
 
+    def is_shadowed(self, pointer):
+        """Whether a definition in a namespace has the same name."""
+        return pointer.count("/") == 2 and pointer.split("/")[2] in self.root["definitions"]["v2"]
+
     def at(self, pointer):
         return functools.reduce(lambda node, key: node[key], pointer.split("/")[1:], self.root)
 

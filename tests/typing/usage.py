@@ -29,6 +29,18 @@ def blocking(codex: Codex, runner: CodexExec) -> None:
     for event in thread.turn("go").stream():
         if isinstance(event, types.AgentMessageDeltaNotification):
             assert_type(event.delta, str)
+        if event.method == "item/completed" and event.item.type == "agentMessage":
+            assert_type(event.item.text, str)
+        if str(event.method) == "brand/new" and isinstance(event, types.UnknownNotification):
+            event.raw.anything()
+    for item in thread.run("go").items:
+        match item.type:
+            case "agentMessage":
+                assert_type(item, types.AgentMessageThreadItem)
+        if item.type == "agent_message":
+            assert_type(item.text, str)
+        item.text  # type: ignore  # noqa: B018
+    types.UnknownNotification(method="brand/new", raw={})
     codex.thread_start(sandbox="readonly")  # type: ignore
     codex.thread_start(modle="m")  # type: ignore
     codex.rpc.fs_read_file()  # type: ignore
