@@ -21,8 +21,8 @@ settings.register_profile("quick", derandomize=True, database=None, deadline=Non
 settings.register_profile("fuzz", database=None, deadline=None, max_examples=10_000)
 settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
 
-for name in ("parity", "parity_cli"):
-    pytest.register_assert_rewrite(f"tests.support.{name}")
+for path in Path(__file__).parent.glob("support/parity*.py"):
+    pytest.register_assert_rewrite(f"tests.support.{path.stem}")
 
 
 @pytest.fixture(scope="session")

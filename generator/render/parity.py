@@ -1,4 +1,4 @@
-"""The parity tests. They list names only; what to expect comes from the raw bundle and binary."""
+"""The parity tests. They list names only; what to expect comes from the raw bundle and help."""
 
 from __future__ import annotations
 

@@ -14,7 +14,7 @@ from hypothesis import given, strategies as st
 from codexkit._core.wire import decoding, framing
 from codexkit.errors import ProtocolError
 from codexkit_protocol import UNSET, from_wire, methods, to_wire, types
-from tests.support.parity import bundle
+from tests.support.parity_upstream import bundle
 
 JSON = st.recursive(
     st.none()

@@ -1,29 +1,14 @@
-"""The checks behind the generated parity tests of types and stubs."""
+"""Round-trips payloads that were made from the raw bundle."""
 
-import asyncio
 import dataclasses
 import functools
-import inspect
 import pickle
 import re
 import typing
-from pathlib import Path
 from types import UnionType
 
-from codexkit_protocol import from_wire, to_wire, types, wire_object
-from codexkit_protocol.async_rpc import AsyncRpc
-from codexkit_protocol.rpc import Rpc
-from tests.support.samples import RawBundle
-
-
-@functools.cache
-def bundle():
-    return RawBundle(Path(__file__).parents[2] / "upstream/schema/experimental.json")
-
-
-def letters(name):
-    """What a wire name and its Python name have in common."""
-    return re.sub(r"[^a-z0-9]", "", name.lower())
+from codexkit_protocol import exec_events, from_wire, to_wire, types
+from tests.support.parity_upstream import bundle, exec_bundle, name_for
 
 
 @functools.cache
@@ -77,7 +62,17 @@ def unknowns(value, path=""):
 
 
 def check_definition(name, pointer):
-    raw, schema = bundle(), {"$ref": pointer}
+    _check_round_trips(bundle(), pointer, getattr(types, name), functools.partial(from_wire, name))
+
+
+def check_exec_definition(pointer):
+    kind = getattr(exec_events, name := pointer.rpartition("/")[2])
+    decode = getattr(exec_events, f"decode_{name}", None) or getattr(kind, "from_wire", to_wire)
+    _check_round_trips(exec_bundle(), pointer, kind, decode)
+
+
+def _check_round_trips(raw, pointer, hint, decode):
+    schema = {"$ref": pointer}
     variants = raw.variants(schema)
     classes = set()
     for variant in variants:
@@ -85,72 +80,52 @@ def check_definition(name, pointer):
             payload = raw.sample(variant, full)
             # One envelope variant is checked alone, which is 200 times less work.
             assert raw.errors(variant if len(variants) > 50 else schema, payload) == []
-            decoded = from_wire(name, payload)
+            decoded = decode(payload)
             assert to_wire(decoded) == payload
-            assert conforms(decoded, getattr(types, name)), decoded
+            assert conforms(decoded, hint), decoded
             assert pickle.loads(pickle.dumps(decoded)) == decoded
             assert _is_catch_all(variant) or list(unknowns(decoded)) == []
             if isinstance(decoded, types.WireModel):
                 _check_fields(decoded, payload)
                 classes.add(type(decoded))
-    shapes = {tuple(sorted(_tags(v))) for v in variants if v.get("properties")}
-    assert len(classes) >= len(shapes) or not classes, "two variants decode to one class"
+                if type(decoded) is not hint and not raw.defines(type(decoded).__name__):
+                    _check_camel_case(decoded, payload)
+    tags = [raw.tags(variant) for variant in variants if variant.get("properties")]
+    assert len(classes) >= len(set(map(str, tags))) or not classes, "two variants have one class"
+    if len(classes) > 1 and all(own.get("required") for own in variants if "properties" in own):
+        _check_newer_variant(pointer.rpartition("/")[2], hint, decode, tags)
 
 
 def _is_catch_all(variant):
     return variant.get("type") == "object" and "properties" not in variant
 
 
-def _tags(variant):
-    properties = {key: own for key, own in variant["properties"].items() if own is not True}
-    single = {
-        key: own["enum"][0] for key, own in properties.items() if len(own.get("enum", ())) == 1
-    }
-    return [(key, str(value)) for key, value in single.items()]
-
-
 def _check_fields(decoded, payload):
     """Each value is in the field that is named after its key, and the constructor agrees."""
     fields = [field.name for field in dataclasses.fields(decoded) if field.name != "extra"]
-    given = {}
-    for key, value in payload.items():
-        named = [name for name in fields if letters(name).endswith(letters(key))]
-        name = min(named, key=lambda name: len(letters(name)))
-        assert to_wire(getattr(decoded, name)) == value
-        given[name] = getattr(decoded, name)
+    names = {key: name_for(key, fields) for key in payload}
+    given = {name: getattr(decoded, name) for name in names.values()}
+    assert {key: to_wire(given[name]) for key, name in names.items()} == payload
     rebuilt = type(decoded)(**given).to_wire()
     assert {key: rebuilt[key] for key in payload} == payload
+    assert dataclasses.replace(decoded).to_wire() == payload
+    assert all(dataclasses.replace(decoded, **{name: object()}) != decoded for name in given)
 
 
-def check_stub(method, name):
-    raw = bundle()
-    envelope = raw.requests()[method]
-    for variant in raw.variants(envelope["properties"].get("params", {"type": "null"})):
-        for full in (False, True):
-            payload = raw.sample(variant, full)
-            for kind in (Rpc, AsyncRpc):
-                sent = _send(kind, name, payload)
-                assert sent["method"] == method
-                assert raw.errors(envelope, sent) == []
-                assert (sent.get("params") or {}) == (payload or {})
+def _check_camel_case(decoded, payload):
+    """The server spells a variant's fields in camel case, whatever the schema says."""
+    spelt = {re.sub(r"(?<=.)_(.)", lambda m: m[1].upper(), k): v for k, v in payload.items()}
+    again = type(decoded).from_wire(spelt)
+    assert (again, again.to_wire()) == (decoded, spelt)
 
 
-def _send(kind, name, payload):
-    def call(method, params, never_null, decode, timeout):
-        params = wire_object(params, never_null) if isinstance(params, dict) else to_wire(params)
-        return {"id": 1, "method": method, **({} if params is None else {"params": params})}
-
-    async def call_async(*arguments):
-        return call(*arguments)
-
-    stub = getattr(kind(call if kind is Rpc else call_async), name)
-    parameters = inspect.signature(stub).parameters
-    if "params" in parameters and parameters["params"].kind is not inspect.Parameter.KEYWORD_ONLY:
-        sent = stub(payload)
-    else:
-        names = {letters(own): own for own in parameters}
-        sent = stub(**{names[letters(key)]: value for key, value in (payload or {}).items()})
-    return sent if kind is Rpc else asyncio.run(sent)
+def _check_newer_variant(name, hint, decode, tags):
+    keys = [key for key in tags[0] if len({own.get(key) for own in tags} - {None}) == len(tags)]
+    payload = dict.fromkeys(["new!", *keys], "new!")
+    decoded = decode(payload)
+    assert (type(decoded), decoded.union, to_wire(decoded)) == (types.UnknownVariant, name, payload)
+    assert conforms(decoded, hint)
+    assert all(getattr(decoded, name_for(key, dir(decoded))) == "new!" for key in keys)
 
 
 def payloads():

@@ -3,6 +3,7 @@ cannot share its mistakes."""
 
 import functools
 import json
+import re
 
 import jsonschema
 
@@ -14,6 +15,7 @@ class RawBundle:
     def __init__(self, path):
         self.root = json.loads(path.read_text("utf-8"))
         self._validator = jsonschema.validators.validator_for(self.root)(self.root)
+        self._namespace = self.root["definitions"].get("v2", {})
 
     def pointers(self):
         found = []
@@ -23,16 +25,42 @@ class RawBundle:
                 found += [f"#/{key}/{own}" for own in inner]
         return sorted(found)
 
+    def defines(self, name):
+        return any(name in own for own in (self.root["definitions"], self._namespace))
+
     def is_shadowed(self, pointer):
-        """Whether a definition in a namespace has the same name."""
-        return pointer.count("/") == 2 and pointer.split("/")[2] in self.root["definitions"]["v2"]
+        """Whether a definition in the namespace has the same name."""
+        return pointer.count("/") == 2 and pointer.split("/")[2] in self._namespace
 
     def at(self, pointer):
         return functools.reduce(lambda node, key: node[key], pointer.split("/")[1:], self.root)
 
-    def requests(self):
-        variants = self.root["definitions"]["ClientRequest"]["oneOf"]
+    def methods(self, union):
+        """The variants of `ClientRequest`, `ServerRequest` or `ServerNotification`, by method."""
+        variants = self.root["definitions"][union]["oneOf"]
         return {variant["properties"]["method"]["enum"][0]: variant for variant in variants}
+
+    def references(self, node):
+        """The pointers that a schema itself holds."""
+        return re.findall(r'"\$ref": "(#[^"]*)"', json.dumps(node))
+
+    def reachable(self, node):
+        found, pending = set(), self.references(node)
+        while pending:
+            if (pointer := pending.pop()) not in found:
+                found.add(pointer)
+                pending += self.references(self.at(pointer))
+        return found
+
+    def tags(self, variant):
+        """The required properties that state their one value."""
+        required = variant.get("required", ())
+        own = {k: v for k, v in variant.get("properties", {}).items() if k in required}
+        spread = {key: _spread(schema) for key, schema in own.items() if schema is not True}
+        return {k: v[0]["const"] for k, v in spread.items() if len(v) == 1 and "const" in v[0]}
+
+    def allows_null(self, schema):
+        return self._validator.evolve(schema=schema).is_valid(None)
 
     def errors(self, schema, value):
         return [error.message for error in self._validator.evolve(schema=schema).iter_errors(value)]
