@@ -3,9 +3,9 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
 from typing import Any
 
+from ._dataclass import dataclass
 from ._model import Unknown, UnknownTag
 from ._secrets import redact
 
@@ -505,11 +505,12 @@ _KNOWN_VARIANTS = (
 )
 
 
-@dataclass(slots=True, kw_only=True, repr=False)
+@dataclass(slots=True, kw_only=True, eq=False, repr=False)
 class UnknownVariant(Unknown):
     """A member of the union named `union` that this release of the package does not know."""
 
-    union: str = field(compare=False)
+    union: str
+    """Empty if pydantic read it outside any generated class."""
     raw: Any
 
     @property
@@ -559,6 +560,9 @@ class UnknownVariant(Unknown):
         if not names or not isinstance(names[0], str) or names[0] in _KNOWN_VARIANTS:
             raise ValueError("it is not a newer variant either")
         return cls(union="", raw=data)
+
+    def __eq__(self, other: object) -> bool:
+        return bool(self.raw == other.raw) if isinstance(other, UnknownVariant) else NotImplemented
 
     def __repr__(self) -> str:
         return f"UnknownVariant(union={self.union!r}, raw={redact(self.raw)!r})"
