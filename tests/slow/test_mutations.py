@@ -3,8 +3,6 @@
 A fault counts only if its text is found, the generator still runs, and the output changes.
 """
 
-import os
-
 import pytest
 
 from generator import render, snapshot
@@ -79,6 +77,11 @@ FAULTS = {
          "self.function(records[0].name)) for r in records]"),
         ("the loosest variant wins", DECODERS, "-len(pair[1])", "len(pair[1])"),
         ("a union refuses its strings", DECODERS, "        if scalars:", "        if False:"),
+        ("a union of one takes any tag", DECODERS, "if not (tagged or (", "if not (("),
+        ("an empty list is None", TYPES, 'f"v and {decoded}"', 'f"{decoded} if v else None"'),
+        ("aliases have no doc", TYPES, "docstring(alias.doc,", 'docstring("",'),
+        ("experimental fields are stable", METHODS, "field.wire not in stable_fields", "False"),
+        ("variants have other names", SCHEMA, "label + name, stem", "name + label, stem"),
         ("a newer variant lacks its tag", UNKNOWN, "keys.update(", "set("),
         ("raw fields are all optional", RAW, "if field.required else", "if False else"),
         ("raw keys are Python names", RAW, "{field.wire: _field(", "{field.name: _field("),
@@ -96,7 +99,7 @@ FAULTS = {
     "rpc": [
         ("every reply is a logout", RPC, "decoders.function(method.response)",
          "decoders.function('LogoutAccountResponse')"),
-        ("replies are not decoded", RPC, "if method.response and decoders", "if False and decoders"),
+        ("replies are not decoded", RPC, "if method.response and dec", "if False and dec"),
         ("stubs return Any", RPC, '"types.{method.response}" if method.response', '"" if False'),
         ("a request has another response", METHODS, "overrides.get(method.wire),",
          "overrides.get(method.wire) and 'LogoutAccountResponse',"),
@@ -121,7 +124,7 @@ FAULTS = {
         ("no keyword takes a path object", SOURCE, '" | os.PathLike[str]"', '""'),
         ("an option keeps its Python name", RPC, "wires[field.name] = field.wire", "pass"),
         ("no option is omitted", RPC, "keys.keys() - options.omit", "keys"),
-        ("options are sent as null", RPC, "never_null += protocol.types.never_null(record)", "pass"),
+        ("options can be null", RPC, "never_null += protocol.types.never_null(record)", "pass"),
         ("options are required", OPTIONS_J2, "total=False", "total=True"),
         ("notifications share a class", METHODS, "if uses[method.params] > 1:", "if False:"),
         ("a notification has another method", TYPES, "literal(record.method),",
@@ -140,7 +143,7 @@ FAULTS = {
         ("two flags are swapped", CLI, "_argument(flag.name, flag.long,",
          f"_argument(flag.name, {SWAPPED}.get(flag.long, flag.long),"),
         ("switches are on", CLI, '" = False" if kind', '" = True" if kind'),
-        ("a flag is at the wrong level", CLI, "flag.long, level, kind", "flag.long, len(path), kind"),
+        ("a flag is at the wrong level", CLI, "flag.long, level,", "flag.long, len(path),"),
         ("choices are not checked", CLI, "required, flag.choices, conflicts",
          "required, (), conflicts"),
         ("choices are not annotated", CLI, "    if choices:", "    if False:"),
@@ -155,6 +158,7 @@ FAULTS = {
         ("no flag takes a path object", CLI, '"str | os.PathLike[str]"', '"str"'),
         ("positionals are reversed", CLI, "in command.positionals:",
          "in reversed(command.positionals):"),
+        ("config is not TOML", CLI, '"config" if flag.name == "config" else "pairs"', '"pairs"'),
         ("a group is not needed", CLI_J2, "{% if builder.needs_one_of %}", "{% if false %}"),
         ("a builder runs its parent", CLI, '"words": literal(path)', '"words": literal(path[:2])'),
         ("positionals can be read as flags", ARGV, '*argv, "--", *', "*argv, *"),
@@ -202,4 +206,4 @@ def test_a_fault_is_caught(sound, first, file, old, new):
     done = parity_tests(checkout, first)
     # Any other code means that the tests did not run, as when the package cannot be imported.
     assert done.returncode == pytest.ExitCode.TESTS_FAILED, done.stdout + done.stderr
-    assert "\nFAILED tests/parity/" in done.stdout.replace(os.sep, "/"), done.stdout
+    assert "\nFAILED tests" in done.stdout, done.stdout

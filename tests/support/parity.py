@@ -76,8 +76,7 @@ def _check_round_trips(raw, pointer, hint, decode):
     variants = raw.variants(schema)
     classes = set()
     for variant in variants:
-        for full in (False, True):
-            payload = raw.sample(variant, full)
+        for payload in raw.samples(variant):
             # One envelope variant is checked alone, which is 200 times less work.
             assert raw.errors(variant if len(variants) > 50 else schema, payload) == []
             decoded = decode(payload)
@@ -88,11 +87,12 @@ def _check_round_trips(raw, pointer, hint, decode):
             if isinstance(decoded, types.WireModel):
                 _check_fields(decoded, payload)
                 classes.add(type(decoded))
-                if type(decoded) is not hint and not raw.defines(type(decoded).__name__):
+                if type(decoded) is not hint and raw.definition(type(decoded).__name__) is None:
                     _check_camel_case(decoded, payload)
     tags = [raw.tags(variant) for variant in variants if variant.get("properties")]
     assert len(classes) >= len(set(map(str, tags))) or not classes, "two variants have one class"
-    if len(classes) > 1 and all(own.get("required") for own in variants if "properties" in own):
+    is_union = len(classes) > 1 or (classes and all(tags) and "oneOf" in raw.at(pointer))
+    if is_union and all(own.get("required") for own in variants if "properties" in own):
         _check_newer_variant(pointer.rpartition("/")[2], hint, decode, tags)
 
 

@@ -121,13 +121,12 @@ class Annotations:
         return expected, inline
 
     def _class_for(self, variant, classes):
-        properties = variant.get("properties", {})
+        properties, tags = variant.get("properties", {}), self.raw.tags(variant)
 
         def fits(kind):
             fields = self.fields(kind)
             return properties.keys() <= fields.keys() and all(
-                self.of_hint(fields[key]) == {("literal", value)}
-                for key, value in self.raw.tags(variant).items()
+                value in typing.get_args(fields[key]) for key, value in tags.items()
             )
 
         found = sorted(filter(fits, classes), key=lambda kind: len(self.fields(kind)))

@@ -2,6 +2,7 @@
 
 import dataclasses
 import os
+import re
 import typing
 from collections.abc import Mapping, Sequence
 from types import NoneType
@@ -11,6 +12,7 @@ import pytest
 from codexkit_protocol import cli
 from tests.support import parity_help
 from tests.support.parity_classes import annotations
+from tests.support.parity_docs import check_doc, command_section, source_doc
 from tests.support.parity_upstream import letters, name_for
 
 
@@ -33,6 +35,7 @@ def check_flag_annotation(argument, hint, *more):
         path_like = (os.PathLike, frozenset({str}))
         assert {str} <= one <= {str, int, path_like}
         assert path_like in one or argument.value not in ("FILE", "DIR", "PATH")
+        assert int in one or argument.value not in ("N", "SECONDS", "PORT")
 
 
 def _takes_pairs(argument):
@@ -52,7 +55,21 @@ def check_builder_fields(name, words):
         assert fields[field].default is default, field
         check_flag_annotation(argument, hints[field], *[NoneType] * (default is None))
         builder.check_argument(key)
+        if argument.level == len(words):
+            check_doc(source_doc("cli", name, field), argument.summary)
     builder.check_refusals()
+    _check_reference(builder, words)
+
+
+def _check_reference(builder, words):
+    """It lists what the command above does not have, each field beside its own flag."""
+    section = command_section(words)
+    assert f"`cli.{builder.kind.__name__}`" in section
+    listed = dict(re.findall(r"^\| `(\w+)` \| `?([\w-]*)", section, re.MULTILINE))
+    flags = {builder.fields[key]: own.flag or "" for key, own in builder.arguments.items()}
+    above = parity_help.arguments(words[:-1]) if words else {}
+    new = {builder.fields[key] for key in parity_help.arguments(words).keys() - above.keys()}
+    assert new <= listed.keys() and listed.items() <= flags.items()
 
 
 class _Builder:
@@ -80,6 +97,8 @@ class _Builder:
         assert self._build(given) == self._build(given) != self._build(given | {key: "other"})
         if self.arguments[key].choices:
             self._refuses(keys, "must be one of", **{key: "no-such-choice"})
+        if self.arguments[key].repeats and self.arguments[key].value == "FILE":
+            self._refuses(keys, "commas", **{key: ["a,b"]})
 
     def check_refusals(self):
         least = self._with_what_is_needed()
@@ -107,7 +126,9 @@ class _Builder:
         if argument.value is None:
             return True, [argument.flag]
         text = choice or (*argument.choices, f"a-{key}")[0]
-        if _takes_pairs(argument):
+        if key == "config":
+            value, texts = {"a": {"b": "c"}, "d": True}, ['a.b="c"', "d=true"]
+        elif _takes_pairs(argument):
             value, texts = {"a": 1, "b": 2}, ["a=1", "b=2"]
         else:
             value, texts = ([text] * 2,) * 2 if argument.repeats else (text, [text])

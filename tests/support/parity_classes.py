@@ -2,7 +2,6 @@
 
 import dataclasses
 import functools
-import re
 import typing
 from types import NoneType
 
@@ -10,11 +9,13 @@ import pytest
 
 from codexkit_protocol import UNSET, Unset, exec_events, raw, raw_exec, to_wire, types
 from tests.support.parity_annotations import Annotations, with_more
+from tests.support.parity_docs import check_doc, source_doc
 from tests.support.parity_upstream import (
     bundle,
     directions,
     exec_bundle,
     is_named_after,
+    letters,
     stable_bundle,
 )
 
@@ -32,12 +33,24 @@ def check_declaration(name, pointer):
     upstream_name, kind = pointer.rpartition("/")[2], getattr(types, name)
     sent, received = (upstream_name in names for names in directions())
     _check_definition(pointer, types, raw, _Dataclasses(annotations(), sent, received))
-    if isinstance(kind, type) and kind.__name__ == name:
-        description = bundle().at(pointer).get("description", "")
-        assert set(re.findall(r"(?<!@)\b\w+", description)) <= set(re.findall(r"\w+", kind.__doc__))
-        if "experimental" not in description.lower():
-            is_stable = stable_bundle().defines(upstream_name)
-            assert kind.__doc__.startswith("Experimental.") != is_stable or "Experimental" in name
+    schema, stable = bundle().at(pointer), stable_bundle().definition(upstream_name)
+    is_class = isinstance(kind, type) and kind.__name__ == name
+    doc = kind.__doc__ if is_class else source_doc("types", name)
+    check_doc(doc, _description(schema), stable is None)
+    for field, key in kind._wire_names.items() if is_class else ():
+        if key in schema.get("properties", ()):
+            check_doc(source_doc("types", name, field), *describe(upstream_name, key))
+
+
+def _description(schema):
+    return "" if schema is True else schema.get("description", "")
+
+
+def describe(definition, key):
+    """A property's description, and whether only that property is experimental."""
+    schema, stable = bundle().definition(definition), stable_bundle().definition(definition)
+    is_experimental = stable is not None and key not in stable.get("properties", ())
+    return _description(schema["properties"][key]), is_experimental
 
 
 def check_exec_declaration(pointer):
@@ -55,6 +68,19 @@ def _check_definition(pointer, module, raw_module, classes):
     classes.check_type(schema, annotations(module).named(pointer))
     typed_dicts = _TypedDicts(annotations(raw_module))
     typed_dicts.check_type(schema, annotations(raw_module).named(pointer))
+    _check_variant_names(pointer, annotations(module), raw_module)
+
+
+def _check_variant_names(pointer, hints, raw_module):
+    """A variant's class is named after its `type` and its union, and `XTag` lists the values."""
+    name, schema = hints.name_of(pointer), hints.raw.at(pointer)
+    is_union = schema is not True and "oneOf" in schema
+    inline = hints.of_schema(schema, hints.named(pointer))[1] if is_union else {}
+    tags = {kind: hints.raw.tags(variants[0]).get("type") for kind, variants in inline.items()}
+    if tags and all(tags.values()):
+        assert set(typing.get_args(getattr(raw_module, f"{name}Tag"))) == set(tags.values())
+        for kind, tag in tags.items():
+            assert letters(kind.__name__).startswith(letters(tag.replace("/", "slash") + name))
 
 
 class _Checker:
@@ -119,6 +145,7 @@ class _Dataclasses(_Checker):
         given = {n: getattr(decoded, n) for n, key in kind._wire_names.items() if key in payload}
         allowed = {key: None for key, own in properties.items() if self.raw.allows_null(own)}
         assert kind(**nulls | given).to_wire() == allowed | payload
+        assert kind.from_wire(allowed | payload).to_wire() == allowed | payload
         if all(set(variant.get("required", ())) > required for variant in variants):
             with pytest.raises(ValueError, match="needs"):
                 kind(**given | dict.fromkeys(nulls, UNSET)).to_wire()

@@ -17,6 +17,7 @@ class Argument:
     choices: tuple[str, ...]
     repeats: bool
     is_required: bool
+    summary: str
     conflicts: tuple[str, ...] = ()
 
 
@@ -64,7 +65,8 @@ def arguments(words):
     starts = list(re.finditer(heads, page, re.MULTILINE))
     for start, following in zip(starts, [*starts[1:], None], strict=True):
         entry = page[start.end() : following and following.start()]
-        head, choices = re.split(r"\n| {2}", entry)[0], _choices(entry)
+        head, summary, *_ = re.split(r"\n *| {2,}", entry + "\n")
+        choices = _choices(entry)
         if start[0].endswith("--"):
             name, value = re.match(r"([\w.-]+)(?:.*?<(.*?)>)?", head).groups()
             pattern = rf"^'(?:\((.*?)\))?(\*?)--{name}[=\[]"
@@ -74,11 +76,11 @@ def arguments(words):
             required = f"--{name}" in _usage(words).split() and name not in one_of(words)
             rivals = tuple(re.findall(r"--([\w-]+)", conflicts))
             found[name] = Argument(
-                f"--{name}", len(words), value, choices, repeats, required, rivals
+                f"--{name}", len(words), value, choices, repeats, required, summary, rivals
             )
         elif start[0] == "  ":
             name = re.match(r".([\w-]+)", head)[1]
-            facts = (name, choices, head.endswith("..."), head[0] == "<")
+            facts = (name, choices, head.endswith("..."), head[0] == "<", summary)
             found[name.lower()] = Argument(None, len(words), *facts)
     return {name: own for name, own in found.items() if name not in ("help", "version")}
 

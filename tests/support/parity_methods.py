@@ -1,11 +1,12 @@
 """Holds the stubs, the method tables and the option sets to the raw bundle."""
 
-import functools
 import inspect
 import json
 import os
+import re
 import typing
 from importlib.resources import files
+from pathlib import PurePosixPath
 from types import NoneType
 
 from codexkit_protocol import (
@@ -27,7 +28,8 @@ from tests.support import parity_help
 from tests.support.checkout import ROOT
 from tests.support.parity_annotations import with_more
 from tests.support.parity_builders import check_flag_annotation
-from tests.support.parity_classes import annotations, check_class
+from tests.support.parity_classes import annotations, check_class, describe
+from tests.support.parity_docs import check_doc, method_row
 from tests.support.parity_upstream import (
     bundle,
     is_named_after,
@@ -115,17 +117,11 @@ def _row(params, response, experimental):
     return {"params": params, "response": response, "experimental": experimental}
 
 
-@functools.cache
-def _reference_lines():
-    lines = (ROOT / "docs/reference/methods.md").read_text("utf-8").splitlines()
-    return {line.split("`")[1]: line for line in lines if line.startswith("| `")}
-
-
 def _check_reference(method, params, response, is_experimental, stub=None):
-    first, *cells = _reference_lines()[method].strip("| ").split(" | ")
+    first, *cells = method_row(method)
     assert first.endswith("(experimental)") == is_experimental
     expected = [f"`{name}`" for name in (stub, params, response) if name]
-    assert [cell for cell in cells if cell][: len(expected)] == expected
+    assert cells[: len(expected)] == expected
 
 
 def _check_raw_tables(method, own):
@@ -135,6 +131,8 @@ def _check_raw_tables(method, own):
     assert hints.of_hint(params) == with_more(hints.of_schema(own.params, params)[0], *optional)
     response = hints.named(own.response) if own.response else typing.Any
     assert hints.of_hint(result) == hints.of_hint(response)
+    if fields := getattr(raw, f"{own.params_name}Field", None):
+        assert set(typing.get_args(fields)) == own.keywords()[0].keys()
 
 
 def _check_signature(stub, own):
@@ -145,6 +143,7 @@ def _check_signature(stub, own):
     properties, required = own.keywords()
     if properties is None:
         assert (list(parameters), hints["params"]) == (["params"], getattr(types, own.params_name))
+        assert parameters["params"].default is inspect.Parameter.empty
         return
     assert len(parameters) == len(properties)
     tags = bundle().tags({"properties": properties, "required": required})
@@ -152,13 +151,21 @@ def _check_signature(stub, own):
         parameter = parameters[name_for(key, parameters)]
         assert parameter.kind is parameter.KEYWORD_ONLY
         assert parameter.default == tags.get(key, parameter.empty if key in required else UNSET)
-        _check_keyword(schema, hints[parameter.name], *[NoneType, Unset] * (key not in required))
+        _check_keyword(
+            key, schema, hints[parameter.name], *[NoneType, Unset] * (key not in required)
+        )
+        if key in bundle().definition(own.params_name).get("properties", ()):
+            note = re.search(
+                rf"^ *{parameter.name}: (.*?)(?=^ *\w+: |\Z)", stub.__doc__, re.M | re.S
+            )
+            check_doc(note[1] if note else "", *describe(own.params_name, key))
 
 
-def _check_keyword(schema, hint, *more):
+def _check_keyword(key, schema, hint, *more):
     """A keyword has its field's type. One that is a path also takes a path object."""
     expected, found = annotations().of_schema(schema, hint)[0], annotations().of_hint(hint)
-    is_path = any(pointer.endswith("PathBuf") for pointer in bundle().references(schema))
+    is_path = key == "cwd" and len(expected - {NoneType}) == 1
+    is_path |= any(pointer.endswith("PathBuf") for pointer in bundle().references(schema))
     if str in expected and (is_path or _PATH_LIKE in found):
         more = (*more, _PATH_LIKE)
     assert found == with_more(expected, *more)
@@ -168,7 +175,7 @@ def _check_calls(kind, name, method, own):
     source = bundle()
     replies = source.variants({"$ref": own.response} if own.response else True)
     reply = source.sample(replies[-1], full=True)
-    properties, required = own.keywords()
+    properties = own.keywords()[0]
 
     def sent(payload):
         request, timeout, result = _call(kind, name, payload, reply)
@@ -178,14 +185,17 @@ def _check_calls(kind, name, method, own):
         return request.get("params")
 
     for variant in source.variants(own.params):
-        for full in (True, False):
-            payload = source.sample(variant, full)
+        for payload in reversed(source.samples(variant)):  # The least is last.
             # Older releases take only null for params that are optional.
             nothing = None if source.allows_null(own.params) else payload
             assert sent(payload) == (payload or nothing)
-        if optional := [key for key in properties or () if key not in required and payload]:
-            nulls = {key: None for key in optional if source.allows_null(properties[key])}
-            assert sent(dict.fromkeys(optional) | payload) == nulls | payload
+        if properties and payload is not None:
+            nulls = {key: None for key, own in properties.items() if source.allows_null(own)}
+            assert (sent(dict.fromkeys(properties) | payload) or {}) == nulls | payload
+            for key, value in list(source.sample(variant, full=True).items())[:2]:
+                assert sent(payload | {key: value}) == payload | {key: value}
+            if "cwd" in properties:
+                assert sent(payload | {"cwd": PurePosixPath("/a")})["cwd"] == "/a"
 
 
 def _call(kind, name, payload, reply):
@@ -236,6 +246,6 @@ def check_option_set(name):
         elif key in flags:
             check_flag_annotation(flags[key], hint)
         else:
-            _check_keyword(properties[key], hint, NoneType)
+            _check_keyword(key, properties[key], hint, NoneType)
     never_null = {key for key, own in properties.items() if not bundle().allows_null(own)}
     assert set(option_names.NEVER_NULL[name]) == never_null

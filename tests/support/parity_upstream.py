@@ -27,11 +27,13 @@ def overrides():
     return tomllib.loads((ROOT / "generator/overrides.toml").read_text("utf-8"))
 
 
+@functools.cache
 def letters(name):
     """What a wire name and its Python name have in common."""
     return re.sub(r"[^a-z0-9]", "", name.lower())
 
 
+@functools.cache
 def is_named_after(name, wire):
     """Plain words must be in snake case. Of any other name, only the letters are certain."""
     if not re.fullmatch(r"[a-z]+([A-Z_/-][a-z]+)*", wire):

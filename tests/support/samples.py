@@ -8,6 +8,7 @@ import re
 import jsonschema
 
 _SCALARS = {"string": "text", "integer": 7, "number": 1.5, "boolean": True, "null": None}
+_EMPTY = {"string": "", "integer": 0, "number": 0.0, "boolean": False, "null": None}
 _MAX_DEPTH = 6
 
 
@@ -25,8 +26,9 @@ class RawBundle:
                 found += [f"#/{key}/{own}" for own in inner]
         return sorted(found)
 
-    def defines(self, name):
-        return any(name in own for own in (self.root["definitions"], self._namespace))
+    def definition(self, name):
+        """The schema of that name, or `None`."""
+        return self._namespace.get(name, self.root["definitions"].get(name))
 
     def is_shadowed(self, pointer):
         """Whether a definition in the namespace has the same name."""
@@ -83,7 +85,13 @@ class RawBundle:
             found = [_both(first, second) for first in found for second in factor]
         return [each for variant in found for each in _spread(variant)]
 
-    def sample(self, variant, full, depth=0):
+    def samples(self, variant):
+        """The least payload, the fullest, and one whose values are all false, zero or empty."""
+        least, most = self.sample(variant, full=False), self.sample(variant, full=True)
+        empty = self.sample(variant, full=True, depth=_MAX_DEPTH - 1, scalars=_EMPTY)
+        return [least] if least == most == empty else [least, most, empty]
+
+    def sample(self, variant, full, depth=0, scalars=_SCALARS):
         """A payload with every optional property, or with none."""
         if "const" in variant:
             return variant["const"]
@@ -95,7 +103,7 @@ class RawBundle:
             real = [own for own in choices if own.get("type") != "null"]
             nulls = [own for own in choices if own.get("type") == "null"]
             chosen = real[depth % len(real)] if more and real else (nulls or real)[0]
-            return self.sample(chosen, full, depth + 1)
+            return self.sample(chosen, full, depth + 1, scalars)
 
         if kind == "object":
             properties, required = variant.get("properties", {}), variant.get("required", [])
@@ -108,8 +116,12 @@ class RawBundle:
                 return [inner(item) for item in items]
             return [inner(items)] * max(more, variant.get("minItems", 0))
         if kind == "integer":
-            return max(variant.get("minimum", 0), min(7, variant.get("maximum", 7)))
-        return {"any": ["json"]} if kind is None else _SCALARS[kind]
+            return int(
+                max(variant.get("minimum", 0), min(scalars[kind], variant.get("maximum", 7)))
+            )
+        if kind == "string" and "minLength" in variant:
+            return _SCALARS[kind]
+        return {"any": ["json"]} if kind is None else scalars[kind]
 
 
 def _both(first, second):
