@@ -1,15 +1,17 @@
 """A turn runs with exactly the access that its caller last chose. config.toml has full access."""
 
 import json
+import re
 import sys
 
 import pytest
 
 from codexkit import CodexTimeoutError, ValidationError
-from codexkit.testing import shell
+from codexkit.testing import call, code, pause, say, shell
 from codexkit_protocol import cli, types
 from tests.support.obedient import FULL_ACCESS, compress, configure, obedient, writable
 from tests.support.servers import RemoteServer
+from tests.support.waiting import eventually
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs a POSIX shell")
 
@@ -186,6 +188,42 @@ def test_an_earlier_turns_sub_agent_has_the_access_of_this_turn(codex, reach, is
     assert reach(thread, by="follow ") == "read-only"
     assert reach(thread, by="follow ", sandbox=WRITE) == WRITE
     assert reach(thread, by="follow ") == "read-only"
+
+
+def test_a_later_turn_cannot_type_into_a_shell_with_wider_access(local, model, outside):
+    thread = local.thread_start(sandbox="read-only")
+    model.script(call("exec_command", {"cmd": "sh", "tty": True, "yield_time_ms": 250}), "ok")
+    thread.run("go", sandbox=FULL)
+    session = int(re.search(r"session ID (\d+)", model.requests[-1].tool_outputs[-1])[1])
+    for name, options in (("refused", {}), ("typed", {"sandbox": FULL})):
+        keys = {"session_id": session, "chars": f"touch {outside}/{name}\n", "yield_time_ms": 250}
+        model.script(call("write_stdin", keys), "ok")
+        thread.run("go", **options)
+    assert eventually(lambda: [path.name for path in outside.iterdir()]) == ["typed"]
+
+
+def yielding(command):
+    """A script that goes back to the model before it makes its call."""
+    delay = "await new Promise(done => setTimeout(done, 400));"
+    run = f"await tools.exec_command({json.dumps({'cmd': command, 'login': False})})"
+    return code(f'// @exec: {{"yield_time_ms": 50}}\n{delay}{run}')
+
+
+@pytest.mark.parametrize("ephemeral", [False, True])
+def test_a_script_that_a_wider_turn_left_waiting_does_not_go_on(codex, model, outside, ephemeral):
+    thread = codex.thread_start(sandbox="read-only", ephemeral=ephemeral)
+    model.script(yielding(f"touch {outside}/late"), "ok", pause(1) + say("second"))
+    thread.run("go", sandbox=FULL)
+    assert thread.run("go").final_response == "second"
+    assert not (outside / "late").exists()
+
+
+def test_a_script_that_has_ended_costs_the_next_turn_nothing(local, model, outside):
+    thread = local.thread_start(sandbox="read-only")
+    model.script(yielding(f"touch {outside}/made"), call("wait", {"cell_id": "1"}), "ok", "second")
+    thread.run("go", sandbox=FULL)
+    thread.run("go")
+    assert (outside / "made").exists() and len(thread.read(include_turns=True).turns) == 2
 
 
 @pytest.mark.parametrize("name", [None, "not-in-the-catalogue"])

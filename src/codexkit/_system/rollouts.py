@@ -29,6 +29,7 @@ from ..turn_result import Usage
 if TYPE_CHECKING:
     from codexkit_protocol import raw
 
+_SCRIPT_RUNNING = "Script running with cell ID "
 _ZSTD = b"\x28\xb5\x2f\xfd"
 
 
@@ -173,6 +174,22 @@ class Rollout:
         for _, item in self._items("CollabAgentToolCall", start):
             found.update(item.get("receiver_thread_ids") or ())
         return {agent for agent in found if isinstance(agent, str)}
+
+    def has_running_script(self) -> bool:
+        """Whether the model was last told of a code-mode script that it is still running."""
+        aborts = self._events("turn_aborted")
+        start = next((own.offset for own in aborts if own.payload["reason"] == "interrupted"), 0)
+        awaited: dict[str, int] = {}
+        for line in self._newest(b'"name":"wait"', start):
+            with contextlib.suppress(*MALFORMED):
+                awaited.setdefault(orjson.loads(line.payload["arguments"])["cell_id"], line.offset)
+        for line in self._newest(_SCRIPT_RUNNING.encode(), start):
+            output = line.payload.get("output") or ""
+            text = output if isinstance(output, str) else output[0].get("text", "")
+            cell = re.match(rf"{_SCRIPT_RUNNING}(\S+)", text)
+            if cell and awaited.get(cell[1], 0) < line.offset:
+                return True
+        return False
 
     def has_completed(self) -> bool:
         """Whether its newest turn has."""

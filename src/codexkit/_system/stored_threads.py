@@ -33,4 +33,5 @@ def _stored(source: Path | bytes | None, note: Note | None, asked: str | None) -
             bool(asked and rollout.has_instructions(asked)),
             rollout.forked_from,
             note is not None,
+            tools is None or rollout.has_running_script(),
         )

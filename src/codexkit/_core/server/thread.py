@@ -22,6 +22,7 @@ from .feed import Feed
 from .goal import Goal
 from .handlers import Handlers
 from .opening import Opening
+from .scripts import Scripts
 from .services import Services
 from .settings import Settings
 from .subagents import Owner
@@ -46,6 +47,7 @@ class ServerThread:
         self.feed = Feed(self._link, self.goal, self._on_notification)
         self.terminals = Terminals(services.killer)
         self.agent_access = AgentAccess(self._link, services.subagents)
+        self.scripts = Scripts(services, self.feed)
         self.is_loaded = self.is_subscribed = self.is_deleted = False
         self._tools: stored.ToolShapes | None = None  # those that Codex has for it
         self._applied: tuple[Any, Settings] | None = None  # the newest options, and their effect
@@ -119,6 +121,10 @@ class ServerThread:
             return await self._link.request(how.method, made.params)
         was_dropped = self.services.threads.loaded.get(self.id) is self
         self.agent_access.mark_unknown()
+        if made.found.status == "notLoaded":
+            self.scripts.forget()
+        else:
+            self.scripts.mark_possible()
         await self.goal.look(self.id)
         is_under_way = made.found.status == "active" or was_dropped
         self._goal_is_anothers = self.goal.is_active and is_under_way and not was_dropped
@@ -306,6 +312,7 @@ class ServerThread:
                 self.services.subagents.adopt(message["params"]["item"], self._others)
         elif message["method"] == "turn/started":
             self.agent_access.mark_unknown()
+            self.scripts.mark_possible()
         elif message["method"] == "thread/settings/updated":
             if self._link.is_remote or not self.queue.busy:  # Otherwise it is our own doing.
                 self.settings.on_report(message["params"]["threadSettings"])

@@ -103,7 +103,9 @@ class ServerTurn(Turn):
         asks = self.handlers.wants_approvals
         params, changes = await thread.settings.for_turn(method, options, asks=asks)
         during = settings.applied(changes, thread.settings.lasting)
-        await thread.agent_access.prepare(thread.id, [during.get(key) for key in settings.ACCESS])
+        access = [during.get(key) for key in settings.ACCESS]
+        await thread.scripts.prepare(thread.id, access)
+        await thread.agent_access.prepare(thread.id, access)
         if self._link.is_remote and method == PROMPT:
             params = await self._marked(params)
         if self._is_called_off():
@@ -119,9 +121,9 @@ class ServerTurn(Turn):
                 self._host.background(thread.settings.restore_early())  # `_release` repeats it.
             await self._see_out()
         except Exception:
-            await self._release()
+            await self._release(access)
             raise
-        await self._release()
+        await self._release(access)
 
     async def _wait_for_idle_thread(self) -> None:
         """Another client's turn may be running, and ours would steer it."""
@@ -209,8 +211,10 @@ class ServerTurn(Turn):
     def _is_called_off(self) -> bool:
         return self.is_stopping or self.finished.done
 
-    async def _release(self) -> None:
+    async def _release(self, access: object) -> None:
         feed = self.thread.feed
+        if self.model_calls > 1 or self._status == "failed" or self._transcript.has_gap:
+            self.thread.scripts.mark_possible(access)
         if self._status != "completed":
             feed.tokens.turn_was_cut_short(self.meter)
         feed.unfollow(self)

@@ -29,4 +29,4 @@ class WatchedTurn(ServerTurn):
             await self._stop_goal()
         if self.is_stopping:
             await self.side_work.stop()
-        await self._release()
+        await self._release(access="another client's")

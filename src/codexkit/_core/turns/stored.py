@@ -22,6 +22,8 @@ class StoredThread(NamedTuple):
     """Whether its own file holds the developer instructions that were asked about."""
     forked_from: str | None = None
     has_note: bool = False
+    may_have_script: bool = True
+    """Whether a code-mode script may still be running, if the thread has stayed loaded."""
 
 
 class Note(NamedTuple):

@@ -21,7 +21,7 @@ class Transcript:
         self.growing: dict[str, list[str]] = {}
         """The pieces so far of each message that may get more. A delta goes straight in."""
         self.commands: set[str] = set()  # by id. Even a completed one may have left a process.
-        self._has_gap = False
+        self.has_gap = False
         self._unfinished: dict[str, tuple[raw.AgentMessageThreadItem, list[str]]] = {}
         self._texts: set[str] = set()  # of the finished messages
         self._seen: set[str] = set()
@@ -42,7 +42,7 @@ class Transcript:
         """Returns false for one that the consumer should not get."""
         if isinstance(id_ := params.get("itemId"), str) and id_ not in self._seen:
             if id_ not in self.growing:
-                if self._has_gap:
+                if self.has_gap:
                     return False  # It would splice text across the hole.
                 self.start({"type": "agentMessage", "id": id_, "text": ""})
             self.growing[id_].append(params.get("delta", ""))
@@ -51,7 +51,7 @@ class Transcript:
     def complete(self, item: raw.ThreadItem) -> bool:
         """Returns false for an item that has come before."""
         id_ = item.get("id", "")
-        if self._has_gap and id_ in self._seen:
+        if self.has_gap and id_ in self._seen:
             return False
         self._items.add(item)
         self._seen.add(id_)
@@ -70,7 +70,7 @@ class Transcript:
 
     def mark_gap(self) -> None:
         """Events have been missed."""
-        self._has_gap = True
+        self.has_gap = True
         self.meter.mark_gap()
         self.growing.clear()
         self._answer.events_missed()
@@ -90,7 +90,7 @@ class Transcript:
 
     def adopt_answer(self, summary: list[raw.ThreadItem] | None) -> None:
         """`turn/completed` repeats the answer, which serves if its own event did not come."""
-        if self._has_gap or self._unfinished or not self._texts:
+        if self.has_gap or self._unfinished or not self._texts:
             for item in self.missed(summary if isinstance(summary, list) else []):
                 if item["type"] == "agentMessage":
                     self.complete(item)

@@ -54,6 +54,7 @@ class Turn(ABC):
         self.finished: Future[TurnResult[Any]] = Future()
         self.answer = Answer()
         self.is_stopping = False
+        self.model_calls = 0  # that have finished, without those of sub-agents
         self._reached: set[Phase] = set()
         self._items = Items(self.from_exec)
         self._warnings: list[str] = []
@@ -212,6 +213,7 @@ class Turn(ABC):
 
     def _on_usage(self) -> None:
         self._unreachable = 0
+        self.model_calls += 1
         self._tell_answer(self.answer.call_finished)
         for observer in self._observers.all:
             observer.usage(self)
