@@ -236,6 +236,7 @@ WIRE_NAMES: dict[str, dict[str, str]] = {
         "ignore_user_config": "ignore_user_config",
         "image": "image",
         "local_provider": "local_provider",
+        "mcp_servers": "mcp_servers",
         "model": "model",
         "model_provider": "model_provider",
         "network_access": "network_access",

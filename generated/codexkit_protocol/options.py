@@ -692,6 +692,7 @@ class ExecOptions(TypedDict, total=False):
     """Specify which local provider to use (lmstudio or ollama). If not specified with --oss,
     will use config default or show selection
     """
+    mcp_servers: Mapping[str, Mapping[str, Any]]
     model: str
     """Model the agent should use"""
     model_provider: str

@@ -1501,6 +1501,7 @@ ExecOptionsName: TypeAlias = Literal[
     "ignore_user_config",
     "image",
     "local_provider",
+    "mcp_servers",
     "model",
     "model_provider",
     "network_access",

@@ -20,6 +20,8 @@ if TYPE_CHECKING:
     from ._sync.thread import Thread as Thread
     from ._sync.turn import ExecTurn as ExecTurn, Turn as Turn
     from .approvals import ApprovalRequest as ApprovalRequest
+    from .budget import Budget as Budget
+    from .call_context import CallContext as CallContext
     from .cli_results import (
         CatalogModel as CatalogModel,
         CommandResult as CommandResult,
@@ -35,6 +37,7 @@ if TYPE_CHECKING:
     )
     from .errors import (
         AuthenticationError as AuthenticationError,
+        BudgetExceededError as BudgetExceededError,
         CodexError as CodexError,
         CodexTimeoutError as CodexTimeoutError,
         InternalRpcError as InternalRpcError,
@@ -56,6 +59,13 @@ if TYPE_CHECKING:
         ValidationError as ValidationError,
         is_retryable_error as is_retryable_error,
     )
+    from .guards import (
+        Continue as Continue,
+        Denial as Denial,
+        Deny as Deny,
+        Rewrite as Rewrite,
+        ToolCall as ToolCall,
+    )
     from .inputs import (
         ImageInput as ImageInput,
         LocalImageInput as LocalImageInput,
@@ -64,7 +74,13 @@ if TYPE_CHECKING:
         SkillInput as SkillInput,
         TextInput as TextInput,
     )
-    from .results import Outcome as Outcome, TurnResult as TurnResult, Usage as Usage
+    from .mcp import McpServerConfig as McpServerConfig
+    from .results import (
+        ContextWindow as ContextWindow,
+        Outcome as Outcome,
+        TurnResult as TurnResult,
+        Usage as Usage,
+    )
     from .retry import retry_on_overload as retry_on_overload
 else:
     from codexkit_protocol._lazy import exports
@@ -88,20 +104,25 @@ else:
             "_sync.thread": "Thread",
             "_sync.turn": "ExecTurn Turn",
             "approvals": "ApprovalRequest",
+            "budget": "Budget",
+            "call_context": "CallContext",
             "cli_results": """
                 CatalogModel CommandResult DoctorCheck DoctorReport Feature LoginStatus
                 Marketplace McpServer Metadata Plugin UpdateStatus
             """,
             "errors": """
-                AuthenticationError CodexError CodexTimeoutError InternalRpcError
+                AuthenticationError BudgetExceededError CodexError CodexTimeoutError
+                InternalRpcError
                 InvalidParamsError InvalidRequestError JsonRpcError MethodNotFoundError
                 OutputError ParseError ProcessError ProtocolError RetryLimitExceededError
                 ServerBusyError SpawnError ThreadLockedError ThreadNotFoundError
                 TransportClosedError TurnFailedError ValidationError is_retryable_error
             """,
+            "guards": "Continue Denial Deny Rewrite ToolCall",
             "inputs": """
                 ImageInput LocalImageInput MentionInput Prompt SkillInput TextInput
             """,
-            "results": "Outcome TurnResult Usage",
+            "mcp": "McpServerConfig",
+            "results": "ContextWindow Outcome TurnResult Usage",
         },
     )

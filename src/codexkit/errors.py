@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 if TYPE_CHECKING:
     from .turn_result import TurnResult
@@ -55,6 +55,17 @@ class CodexTimeoutError(CodexError, TimeoutError):
     def __init__(self, message: str, result: TurnResult[Any] | None = None) -> None:
         super().__init__(message)
         self.result = result
+
+
+class BudgetExceededError(CodexError):
+    """The work was stopped, because it needed more than its `Budget`. `limit` names the field that
+    ran out, and `result` holds what the turn had so far."""
+
+    result: TurnResult[Any]
+
+    def __init__(self, message: str, limit: Literal["tokens", "model_calls", "tool_calls"]) -> None:
+        super().__init__(message)
+        self.limit = limit
 
 
 class ValidationError(CodexError, ValueError):

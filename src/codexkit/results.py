@@ -6,7 +6,12 @@ from dataclasses import dataclass
 from typing import Generic, TypeVar
 
 from .errors import CodexError
-from .turn_result import Items as Items, TurnResult as TurnResult, Usage as Usage
+from .turn_result import (
+    ContextWindow as ContextWindow,
+    Items as Items,
+    TurnResult as TurnResult,
+    Usage as Usage,
+)
 
 T = TypeVar("T")
 

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, Generic, Literal, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, Literal, NamedTuple, TypeVar
 
 import orjson
 
 if TYPE_CHECKING:
     from codexkit_protocol import exec_events, types
+
+    from .guards import Denial
 
 T = TypeVar("T")
 
@@ -35,6 +37,13 @@ class Usage:
 
     def __sub__(self, other: Usage) -> Usage:
         return Usage(*(getattr(self, name) - getattr(other, name) for name in self.__slots__))
+
+
+class ContextWindow(NamedTuple):
+    """How full the model's context window is, in tokens."""
+
+    used: int
+    window: int
 
 
 class Items:
@@ -94,13 +103,27 @@ class TurnResult(Generic[T]):
     id: str | None
     """`None` on the exec route, and for a turn that was stopped before it was sent."""
     duration_ms: int
+    context: ContextWindow | None = None
+    """As of the turn's last model call; `None` where that is not known, as on exec."""
+    plan: str | None = None
+    """What the model proposed in plan mode."""
+    denials: tuple[Denial, ...] = ()
+    """The calls that `before_tool` did not let through."""
     _items: Items = field(repr=False)
+    _goal: Mapping[str, Any] | None = field(default=None, repr=False)
     _usage_by_agent: tuple[tuple[str, Usage], ...] = field(default=(), repr=False)
 
     @property
     def usage_by_agent(self) -> dict[str, Usage]:
         """The parts of `usage` by thread id: this thread's own, and each sub-agent's."""
         return dict(self._usage_by_agent)
+
+    @property
+    def goal(self) -> types.ThreadGoal | None:
+        """The goal that the call pursued or paused, as it left it."""
+        from codexkit_protocol import types
+
+        return None if self._goal is None else types.ThreadGoal.from_wire(self._goal)
 
     @property
     def items(self) -> list[types.ThreadItem | exec_events.Item]:

@@ -138,3 +138,17 @@ def test_if_the_server_is_gone_every_waiter_gets_one_error(api, server, model):
     assert {type(error) for error in errors} == {TransportClosedError}
     assert len({str(error) for error in errors}) == 1
     assert "did not come back" in str(errors[0])
+
+
+@pytest.mark.parametrize("stage", [b"turn/started", b"turn/completed", b"Two."])
+def test_a_goal_is_followed_through_the_turns_that_were_missed(codex, proxy, model, stage):
+    def come_back():
+        model.wait_for_requests(4)
+        proxy.refusing = False
+
+    model.script("One.", "Two.", "Three.", call("update_goal", {"status": "complete"}), "Done.")
+    thread = codex.thread_start()
+    proxy.cut(at=stage, stay_down=True)
+    result, _ = together(lambda: thread.pursue("Tidy up", timeout=40), come_back)
+    assert [item.text for item in result.items] == ["One.", "Two.", "Three.", "Done."]
+    assert (result.final_response, result.goal.status) == ("Done.", "complete")

@@ -27,7 +27,7 @@ class Pending:
 
 
 class StillHost(Host):
-    spawn = dial = offload = None
+    spawn = dial = listen = offload = None
 
     def __init__(self):
         super().__init__()

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any, TypedDict
+from collections.abc import Callable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias, TypedDict, TypeVar
 
-from .._core.server.handlers import Handlers
+from .._core.server.handlers import GUARDS, Handlers
 from .._inputs.options import ApprovalMode, with_approval_mode
 from .._io import aio
 from ..errors import ValidationError
@@ -14,18 +14,38 @@ if TYPE_CHECKING:
     from codexkit_protocol import options, types
 
     from ..approvals import ApprovalRequest
+    from ..budget import Budget
+    from ..call_context import CallContext
+    from ..guards import Continue, Deny, Rewrite
+    from ..mcp import McpServerConfig
+
+    R = TypeVar("R")
+    _Callback: TypeAlias = (
+        Callable[[R], aio.Returns[object]] | Callable[[R, CallContext], aio.Returns[object]] | None
+    )
 
     class Callbacks(TypedDict, total=False):
         approval_mode: ApprovalMode | None
-        on_approval: Callable[[ApprovalRequest], aio.Returns[object]] | None
-        on_user_input: Callable[[types.ToolRequestUserInputParams], aio.Returns[object]] | None
-        on_elicitation: (
-            Callable[[types.McpServerElicitationRequestParams], aio.Returns[object]] | None
-        )
+        on_approval: _Callback[ApprovalRequest]
+        on_user_input: _Callback[types.ToolRequestUserInputParams]
+        on_elicitation: _Callback[types.McpServerElicitationRequestParams]
 
     class _WithTools(Callbacks, total=False):
         tools: Sequence[Callable[..., object]] | None
+        before_tool: Callable[..., aio.Returns[Deny | Rewrite | None]] | None
+        after_tool: Callable[..., aio.Returns[str | None]] | None
+        before_finish: Callable[..., aio.Returns[Continue | None]] | None
+        mcp_servers: Mapping[str, McpServerConfig] | None
         trust_project: bool
+
+    class _Bounds(TypedDict, total=False):
+        budget: Budget | None
+        track_changes: bool
+
+    class _OfPrompt(_Bounds, total=False):
+        mode: Literal["plan"] | None
+
+    class PursuitOptions(options.ThreadSettingsOptions, Callbacks, _Bounds): ...
 
     class StartOptions(options.ThreadStartOptions, _WithTools): ...
 
@@ -33,18 +53,21 @@ if TYPE_CHECKING:
 
     class ForkOptions(options.ThreadForkOptions, _WithTools): ...
 
-    class RunOptions(options.RunOptions, _WithTools): ...
+    class RunOptions(options.RunOptions, _WithTools, _OfPrompt): ...
 
-    class TurnOptions(options.TurnOptions, Callbacks): ...
+    class TurnOptions(options.TurnOptions, Callbacks, _OfPrompt): ...
 
 
 _CALLBACKS = ("on_approval", "on_user_input", "on_elicitation")
 
 
-def split_callbacks(given: Any, *, tools: bool = True) -> tuple[Handlers, dict[str, Any]]:
+def split_callbacks(
+    given: Any, *, tools: bool = True, guards: bool = False
+) -> tuple[Handlers, dict[str, Any]]:
     """The handlers among the keywords, and the options that are left for the server."""
     rest = dict(given)
-    callbacks = {name: rest.pop(name, None) for name in _CALLBACKS}
+    names = (*_CALLBACKS, *(name for name in GUARDS if guards or rest.get(name) is None))
+    callbacks = {name: rest.pop(name, None) for name in names}
     functions = list(rest.pop("tools", None) or ()) if tools else []
     for name, callback in callbacks.items():
         if callback is not None and not callable(callback):

@@ -10,22 +10,21 @@ from codexkit_protocol import types
 from .._core.server import turn as core
 from .._core.server.handlers import Handlers
 from .._core.server.thread import ServerThread
-from .._core.wire import decoding, framing
-from .._inputs.options import encode_options, seconds
-from .._inputs.prompts import encode_prompt
-from .._inputs.turn_arguments import review_target, structured
+from .._core.wire import decoding
+from .._inputs.options import encode_options
+from .._inputs.turn_arguments import review_target
 from ..inputs import Prompt
 from ..turn_result import TurnResult
 from . import history
-from .callbacks import split_callbacks
 from .link import AsyncLink
+from .requests import goal_request, prepared, prompt_request
 from .turn import AsyncTurn
 
 if TYPE_CHECKING:
     from codexkit_protocol import raw
     from codexkit_protocol.options import ThreadSettingsOptions
 
-    from .callbacks import TurnOptions
+    from .callbacks import PursuitOptions, TurnOptions
 
 T = TypeVar("T")
 
@@ -114,6 +113,20 @@ class AsyncThread:
         turn, start = prepared(self._link, self._state, request, timeout)
         return AsyncTurn(self._link.shell, turn, start, self._on_use)
 
+    async def pursue(
+        self, objective: str, *, timeout: float | None = None, **options: Unpack[PursuitOptions]
+    ) -> TurnResult[None]:
+        """Make `objective` the thread's goal, and wait through all the turns that Codex spends on
+        it. `result.goal.status` says how it ended. `options` hold for this call only."""
+        return await self._turn(goal_request(self._link, objective, options), timeout)._run()
+
+    def pursuit(
+        self, objective: str, *, timeout: float | None = None, **options: Unpack[PursuitOptions]
+    ) -> AsyncTurn[None]:
+        """Start to `pursue` a goal, to stream, steer or interrupt all its turns as one."""
+        request = goal_request(self._link, objective, options)
+        return self._turn(request._replace(streamed=True), timeout)._begin()
+
     async def review(
         self,
         instructions: str | None = None,
@@ -158,25 +171,3 @@ class AsyncThread:
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} {self.id}>"
-
-
-def prompt_request(link: AsyncLink, prompt: Prompt, output: Any, options: Any) -> core.TurnRequest:
-    handlers, options = split_callbacks(options, tools=False)
-    parser, options = structured(output, options)
-    params: raw.TurnStartParams = encode_options("TurnOptions", options, remote=link.is_remote)
-    params["input"] = encode_prompt(prompt, remote=link.is_remote)
-    return core.TurnRequest(core.PROMPT, params, handlers, parser)
-
-
-def prepared(
-    link: AsyncLink,
-    thread: ServerThread,
-    request: core.TurnRequest,
-    timeout: float | None,
-    unload: bool = False,
-) -> tuple[core.ServerTurn, Callable[[], object]]:
-    """A checked turn, and the call that starts it in the core."""
-    limit = seconds(timeout)
-    framing.encode(request.params)  # Refuse now what could not be sent later.
-    turn = core.ServerTurn(thread, request, link.server.observers)
-    return turn, lambda: link.server.start_turn(turn, limit, unload=unload)

@@ -54,7 +54,11 @@ def checked_options(given: Mapping[str, Any]) -> Options:
     options: Options = with_approval_mode(stated, mode)  # type: ignore[assignment]
     if options.get("search") is False:
         del options["search"]
-    settings = {}
+    settings: dict[str, Any] = {}
+    if (servers := options.pop("mcp_servers", None)) is not None:
+        from .mcp import as_arguments
+
+        settings |= as_arguments(servers)
     for name, key in _CONFIG_KEYS.items():
         if (value := options.pop(name, None)) is not None:
             is_switch = key == keys.WEB_SEARCH and isinstance(value, bool)

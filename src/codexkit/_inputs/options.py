@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import TYPE_CHECKING, Any, Literal
 
 from codexkit_protocol import UNSET, wire_object
@@ -26,18 +26,34 @@ _APPROVAL_MODES: dict[str, option_types.RunOptions] = {
 }
 
 
+_ELSEWHERE = {
+    **dict.fromkeys(
+        ("before_tool", "after_tool", "before_finish"),
+        "guards go where `tools` does, on a Codex that has started its own server",
+    ),
+    **dict.fromkeys(("budget", "mode"), "it is an option of one call on Codex"),
+    "track_changes": "it is an option of one call, on a client that is not remote",
+    "mcp_servers": "it is an option of a thread",
+}
+
+
 class UnknownOptionError(ValidationError, TypeError):
     """A misspelt keyword. The server would ignore it."""
 
 
 def check_names(kind: str, options: Mapping[str, Any]) -> None:
-    names = WIRE_NAMES[kind]
+    check_among(WIRE_NAMES[kind], options, f"options.{kind}")
+
+
+def check_among(names: Collection[str], options: Mapping[str, Any], listed_in: str) -> None:
     for name in options:
+        if name not in names and name in _ELSEWHERE:
+            raise UnknownOptionError(f"{name} cannot be given here; {_ELSEWHERE[name]}")
         if name not in names:
             import difflib
 
-            close = difflib.get_close_matches(name, names, 1)
-            hint = f"did you mean {close[0]!r}?" if close else f"see options.{kind}"
+            close = difflib.get_close_matches(str(name), names, 1)
+            hint = f"did you mean {close[0]!r}?" if close else f"see {listed_in}"
             raise UnknownOptionError(f"unknown option {name!r}; {hint}")
 
 

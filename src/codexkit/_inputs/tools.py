@@ -18,6 +18,7 @@ from codexkit_protocol import is_secret
 
 from .._core.server import replies
 from .._core.wire import tool_facts
+from ..call_context import CallContext
 from ..errors import ValidationError
 from ..inputs import ImageInput, LocalImageInput, TextInput
 from .prompts import image_url
@@ -42,6 +43,7 @@ class Tool:
         if name in tool_facts.BUILT_IN_NAMES or re.match(tool_facts.BUILT_IN_NAMESPACES, name):
             raise ValidationError(f"the tool {self.name} has a name that Codex uses; rename it")
         parameters = self._parameters()
+        self.context_parameter: str | None = None
         try:
             self._adapter: pydantic.TypeAdapter[Any] = self._arguments(inner, parameters)
             schema = self._adapter.json_schema()
@@ -63,19 +65,27 @@ class Tool:
 
     def _arguments(self, inner: Any, parameters: list[inspect.Parameter]) -> Any:
         owner = inner if inspect.isroutine(inner) else inner.__call__
-        hints = typing.get_type_hints(owner, include_extras=True)
+        # So that it may be imported for type checkers only.
+        own_names = getattr(inspect.unwrap(owner), "__globals__", {})
+        known = {} if "CallContext" in own_names else {"CallContext": CallContext}
+        hints = typing.get_type_hints(owner, localns=known or None, include_extras=True)
         fields = {}
         for own in parameters:
             hint = hints.get(own.name, Any)
+            if hint in (CallContext, CallContext | None):
+                self.context_parameter = own.name
+                continue
             fields[own.name] = hint if own.default is own.empty else NotRequired[hint]
         closed = pydantic.with_config(pydantic.ConfigDict(extra="forbid"))
         return pydantic.TypeAdapter(adaptable(closed(typed_dict(self.name, fields))))
 
-    def invoke(self, arguments: Any) -> Any:
+    def invoke(self, arguments: Any, context: Callable[[], CallContext]) -> Any:
         try:
             keywords = self._adapter.validate_json(orjson.dumps(arguments or {}))
         except pydantic.ValidationError as error:
             raise ValueError(f"bad arguments: {first_problems(error)}") from None
+        if self.context_parameter:
+            keywords[self.context_parameter] = context()
         return self.function(**keywords)
 
     @staticmethod

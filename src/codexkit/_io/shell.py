@@ -9,7 +9,7 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager
 from typing import Any, TypeVar
 
-from .._core.runtime.host import Host, UserCall
+from .._core.runtime.host import Host, Listener, RequestSink, UserCall
 from .._core.runtime.signals import Future
 from ..errors import CodexError
 
@@ -47,6 +47,11 @@ class BaseShell(Host):
     @abstractmethod
     def deliver(self, action: Callable[..., object], *arguments: Any) -> None:
         """Call into the core from one of the shell's own workers."""
+
+    def listen(self, sink: RequestSink) -> Listener:
+        from .listener import HttpListener
+
+        return HttpListener(sink, self.deliver, start_worker)
 
     def offload(self, work: Callable[[], T]) -> Future[T]:
         # A worker of its own, since a callback may wait for a person and would starve a pool.

@@ -21,6 +21,7 @@ from .._core.server import opening
 from .._core.server.handlers import Handlers
 from .._core.server.opening import Opening
 from .._core.server.server import Server
+from .._core.server.settings import SANDBOX_KEYS
 from .._core.server.thread import ServerThread
 from .._core.server.turn import ServerTurn
 from .._core.server.watched_turn import WatchedTurn
@@ -38,8 +39,9 @@ from .callbacks import split_callbacks
 from .link import Link
 from .login import Login
 from .notifications import Notifications
+from .requests import OF_ONE_CALL, prepared, prompt_request
 from .sessions import Sessions
-from .thread import Thread, prepared, prompt_request
+from .thread import Thread
 from .turn import Turn
 
 if TYPE_CHECKING:
@@ -194,9 +196,13 @@ class Codex(threaded.Entered):
         return Thread(self._link, thread, lambda: self._sessions.touch(key, thread))
 
     def _encode(self, kind: str, options: Any) -> tuple[Any, Handlers]:
-        handlers, rest = split_callbacks(options)
-        trust = {opening.TRUST: True} if rest.pop(opening.TRUST, False) else {}
-        return encode_options(kind, rest, remote=self._link.is_remote) | trust, handlers
+        handlers, rest = split_callbacks(options, guards=not self._link.is_remote)
+        ours: dict[str, Any] = {opening.TRUST: True} if rest.pop(opening.TRUST, False) else {}
+        if (servers := rest.pop(opening.MCP_SERVERS, None)) is not None:
+            from .._inputs.mcp import as_overrides
+
+            ours[opening.MCP_SERVERS] = as_overrides(servers)
+        return encode_options(kind, rest, remote=self._link.is_remote) | ours, handlers
 
     def _starting(self, options: Any) -> tuple[Opening, Handlers]:
         encoded, handlers = self._encode("ThreadStartOptions", options)
@@ -296,10 +302,13 @@ class Codex(threaded.Entered):
         self, prompt: Prompt, output: Any, timeout: float | None, options: Any
     ) -> tuple[ServerTurn, Callable[[], object]]:
         names = WIRE_NAMES["TurnOptions"].keys() - WIRE_NAMES["ThreadStartOptions"].keys()
+        names |= OF_ONE_CALL
         for_turn = {name: value for name, value in options.items() if name in names}
         for_thread = {name: value for name, value in options.items() if name not in names}
         thread = ServerThread(self._server.services, *self._starting(for_thread))
         request = prompt_request(self._link, prompt, output, for_turn)
+        if thread.options.keys() & SANDBOX_KEYS:
+            request = request._replace(is_read_only=False)
         return prepared(self._link, thread, request, timeout, unload=True)
 
     # Stored threads

@@ -8,6 +8,8 @@ import weakref
 from collections import OrderedDict
 from collections.abc import Callable, MutableMapping
 
+from .._core.server.handlers import GUARDS
+from .._core.server.opening import MCP_SERVERS
 from .._core.server.thread import ServerThread
 from .._inputs.options import count
 from .._io import threaded
@@ -25,6 +27,8 @@ class Sessions:
         self._loaded: OrderedDict[str, ServerThread] = OrderedDict()  # least recently used first
         self._held: weakref.WeakValueDictionary[str, ServerThread] = weakref.WeakValueDictionary()
         self._stored: weakref.WeakKeyDictionary[ServerThread, str] = weakref.WeakKeyDictionary()
+        # Those that would lose their guards or MCP servers if they were let go after an eviction.
+        self._kept: dict[str, ServerThread] = {}
         # Makes two callers with one key agree. It is not the shell's lock, because the mapping
         # is the caller's and may be slow.
         self._lock = threading.RLock()
@@ -36,6 +40,7 @@ class Sessions:
             if thread is None or thread.is_deleted or self._stored.get(thread) != id_:
                 if (replaced := self._loaded.pop(key, None)) is not None:
                     self._shell.enter(replaced.unload_later)
+                self._kept.pop(key, None)
                 thread = self._held[key] = make(id_)
                 if id_ is not None:
                     self._stored[thread] = id_
@@ -48,6 +53,8 @@ class Sessions:
                 return
             if thread.info and self._stored.get(thread) != thread.id:
                 self._ids[key] = self._stored[thread] = thread.id
+            if thread.handlers.callbacks.keys() & GUARDS or MCP_SERVERS in thread.options:
+                self._kept[key] = thread
             self._loaded[key] = thread
             self._loaded.move_to_end(key)
             if len(self._loaded) > self._limit:

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
+import re
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, TypedDict
 
 from codexkit_protocol import config_arguments, is_secret
 
-from .._core.runtime.host import Launch
+from .._core.runtime.host import LOOPBACK, Launch
 from .._core.wire import config_keys as keys
 from .._inputs.config import checked_config
 from .._inputs.options import UnknownOptionError, directory
@@ -80,9 +82,27 @@ class Launcher:
         store = self.api_key and {keys.CREDENTIALS_STORE: "ephemeral"}
         config = checked_config({keys.UNLOAD_DELAY: 0}, self.config, store)
         try:
-            return self.launch(["app-server", *config_arguments(config)])
+            launch = self.launch(["app-server", *config_arguments(config)])
         except ValueError as error:
             raise ValidationError(str(error)) from None
+        launch.env.update(self._past_the_proxy())
+        return launch
+
+    def _past_the_proxy(self) -> dict[str, str]:
+        """Codex would send a proxy even its calls to our own listener, with their secret."""
+        names = " ".join(self.env)
+        with contextlib.suppress(OSError), open(f"{self.home}/{keys.VARIABLES_FILE}", "rb") as file:
+            names += file.read().decode(errors="replace")
+        if not re.search(r"(?i)(http|all)_proxy", names):
+            return {}
+        spellings = ("NO_PROXY", "no_proxy")
+        either = self.env.get("NO_PROXY") or self.env.get("no_proxy")
+        hosts = {name: self.env.get(name) or either for name in spellings}
+        return {
+            name: f"{own},{LOOPBACK}" if own else LOOPBACK
+            for name, own in hosts.items()
+            if own != "*"
+        }
 
     def command(self, command: cli.Command) -> Launch:
         """Launch a flag builder, with this client's config under the builder's own."""

@@ -1,5 +1,5 @@
-"""`codex exec` stores a turn's own options as its thread's. So while a thread's newest turn is such
-a one, a note of ours holds what lasts: `$CODEX_HOME/codexkit/<thread id>.json`."""
+"""Codex stores the options of an exec turn, or of a goal's turns, as their thread's. So while it
+has those, a note of ours holds what lasts: `$CODEX_HOME/codexkit/<thread id>.json`."""
 
 from __future__ import annotations
 
@@ -36,7 +36,7 @@ def read(home: str, thread_id: str) -> Note | None:
         return None
 
 
-def write(home: str, thread_id: str, lasting: Choice, *, has_ended: bool) -> None:
+def encode(lasting: Choice, *, has_ended: bool) -> bytes:
     """`has_ended` is whether the turn has."""
     data = {
         "format": _FORMAT,
@@ -44,10 +44,14 @@ def write(home: str, thread_id: str, lasting: Choice, *, has_ended: bool) -> Non
         "settings": dict(lasting.settings),
         "turn_ended_ms": time.time() * 1000 if has_ended else None,
     }
+    return orjson.dumps(data)
+
+
+def write(home: str, thread_id: str, lasting: Choice, *, has_ended: bool) -> None:
     path = _path(home, thread_id)
     path.parent.mkdir(exist_ok=True)
     draft = path.with_suffix(".new")
-    draft.write_bytes(orjson.dumps(data))
+    draft.write_bytes(encode(lasting, has_ended=has_ended))
     draft.replace(path)
 
 

@@ -20,6 +20,12 @@ class StoredFiles:
     def parse(self, data: bytes, note: Note | None, instructions: str | None) -> StoredThread:
         return _stored(data, note, instructions)
 
+    def note_data(self, lasting: Choice) -> bytes:
+        return notes.encode(lasting, has_ended=False)
+
+    def write_note(self, thread_id: str, lasting: Choice) -> None:
+        notes.write(self._home, thread_id, lasting, has_ended=False)
+
     def forget_note(self, thread_id: str) -> None:
         notes.remove(self._home, thread_id)
 

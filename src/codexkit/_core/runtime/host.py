@@ -12,6 +12,8 @@ from .signals import Future, Signal
 
 T = TypeVar("T")
 
+LOOPBACK = "127.0.0.1"
+
 
 class Launch(NamedTuple):
     """A process to start."""
@@ -76,6 +78,20 @@ class SocketSink(Protocol):
     def on_disconnect(self, reason: str) -> None: ...
 
 
+class Listener(Protocol):
+    url: str
+
+    def close(self) -> None: ...
+
+
+class RequestSink(Protocol):
+    def knows(self, secret: str) -> bool:
+        """Called from outside the core, before a request's body is read."""
+
+    def on_post(self, secret: str, request: Any, reply: Callable[[int, bytes], object]) -> None:
+        """It must call `reply`, with an HTTP status and a body."""
+
+
 class UserCall(NamedTuple):
     """A call of the user's code, in `context`. `conclude` gets its value or its error, and since
     it may run user code too, it runs where that may block."""
@@ -99,6 +115,10 @@ class Host(Scheduler, ABC):
     @abstractmethod
     def dial(self, address: tuple[str, int] | str, timeout: float, sink: SocketSink) -> Socket:
         """Connect over TCP, or to the unix socket at a path."""
+
+    @abstractmethod
+    def listen(self, sink: RequestSink) -> Listener:
+        """Take JSON over HTTP on `LOOPBACK`, from whoever has a secret that `sink` knows."""
 
     @abstractmethod
     def offload(self, work: Callable[[], T]) -> Future[T]:

@@ -8,8 +8,9 @@ from __future__ import annotations
 
 import contextvars
 import inspect
-from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, NamedTuple
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
 from codexkit_protocol import decoder
 
@@ -19,117 +20,128 @@ from ..runtime import log
 from ..runtime.host import Cancellable, Host, UserCall
 from ..runtime.signals import Future
 from ..wire import framing
-from . import replies
+from . import contexts, replies
 from .handlers import Handler, Handlers, Tool
 from .replies import Reply
 
 if TYPE_CHECKING:
     from codexkit_protocol import raw
 
+    from ...call_context import CallContext
 
-class Callback(NamedTuple):
+
+R = TypeVar("R")
+
+
+class Callback(NamedTuple, Generic[R]):
+    name: str
     function: Callable[..., Any]
     run: Callable[[], Any]
-    read: Callable[[Any], Reply]
+    read: Callable[[Any], R]
+    """Makes sense of what it returned, or raises."""
+    failed: Callable[[BaseException], R]
 
 
-def find(layers: list[Handlers], method: str, params: Any) -> Callback | None:
-    """The first layer that has one wins."""
+def find(
+    layers: list[Handlers],
+    method: str,
+    params: Any,
+    items: Mapping[str, raw.ThreadItem],
+    validator: Validator | None,
+) -> Callback[Reply] | None:
+    """For a request of the server's, about one of `items`. The first layer that has one wins."""
+
+    def context() -> CallContext:
+        return contexts.of_request(method, params, items)
+
+    def callback(function: Handler, run: Any, read: Callable[[Any], Reply]) -> Callback[Reply]:
+        return Callback(
+            f"the callback for {method}",
+            function,
+            run,
+            lambda value: _sendable(method, read(value), validator),
+            lambda error: replies.declined(method, error),
+        )
+
     keyword = replies.keyword_for(method, params)
     call: raw.DynamicToolCallParams = params
     for layer in layers:
         if method == replies.TOOL_CALL and (tool := layer.tools.get(str(call.get("tool")))):
-            return _of_tool(tool, call)
+            run = partial(tool.invoke, call.get("arguments"), context)
+            return callback(tool.function, run, partial(_tool_reply, tool))
         for name in (keyword, method):
             if handler := layer.callbacks.get(name):
-                return _of_handler(handler, method, params, takes_json=name == method)
+                read = partial(replies.read, method, params, takes_json=name == method)
+                return callback(handler, partial(_run, handler, method, params, context), read)
     return None
 
 
-def _of_tool(tool: Tool, call: raw.DynamicToolCallParams) -> Callback:
-    def read(value: Any) -> Reply:
-        is_whole = replies.is_response(replies.TOOL_CALL, value)
-        return Reply(value if is_whole else replies.tool_result(tool.content(value), True))
-
-    return Callback(tool.function, lambda: tool.invoke(call.get("arguments")), read)
+def _tool_reply(tool: Tool, value: Any) -> Reply:
+    is_whole = replies.is_response(replies.TOOL_CALL, value)
+    return Reply(value if is_whole else replies.tool_result(tool.content(value), True))
 
 
-def _of_handler(handler: Handler, method: str, params: Any, takes_json: bool) -> Callback:
-    def run() -> Any:
-        from codexkit_protocol.methods import SERVER_REQUESTS
+def _run(handler: Handler, method: str, params: Any, context: Callable[[], CallContext]) -> Any:
+    from codexkit_protocol.methods import SERVER_REQUESTS
 
-        name = SERVER_REQUESTS[method].params if method in SERVER_REQUESTS else None
-        return handler(decoder(name)(params))
-
-    return Callback(
-        handler, run, lambda value: replies.read(method, params, value, takes_json=takes_json)
-    )
+    name = SERVER_REQUESTS[method].params if method in SERVER_REQUESTS else None
+    return contexts.call(handler, (decoder(name)(params),), context)
 
 
-class Job:
+def _sendable(method: str, reply: Reply, validator: Validator | None) -> Reply:
+    result = framing.plain(reply.result)
+    framing.encode(result)
+    if validator and (fault := validator(method, "response", result)):
+        raise ValidationError(fault)
+    return reply._replace(result=result)
+
+
+class Job(Generic[R]):
     """One run of a callback. `blocks` is the thread whose turn is waiting for it."""
 
     def __init__(
-        self,
-        host: Host,
-        method: str,
-        callback: Callback,
-        context: contextvars.Context,
-        blocks: str | None,
-        validator: Validator | None,
+        self, host: Host, callback: Callback[R], context: contextvars.Context, blocks: str | None
     ) -> None:
-        self.blocks, self._method, self._read = blocks, method, callback.read
-        self._validator = validator
-        self._outcome: Future[Reply | None] = Future()
+        self.blocks, self._callback = blocks, callback
+        self.finished: Future[R | None] = Future()
         context = context.copy()
         context.run(_running.set, self)
         is_async = inspect.iscoroutinefunction(callback.function)
         call = UserCall(callback.run, is_async, context, self._conclude)
-        self._call: Cancellable = host.call_user(call, self._outcome)
+        self._call: Cancellable = host.call_user(call, self.finished)
 
-    async def reply(self) -> Reply | None:
+    async def outcome(self) -> R | None:
         """`None` if it was cancelled."""
         try:
-            return await self._outcome
+            return await self.finished
         except Exception as error:
-            log.exception(
-                f"the callback for {self._method} could not run, so it was declined", error
-            )
-            return replies.declined(self._method)
+            log.exception(f"{self._callback.name} could not run, which counts as a no", error)
+            return self._callback.failed(RuntimeError("it could not be started"))
 
     def cancel(self) -> None:
-        if not self._outcome.done:
-            self._outcome.resolve(None)
+        if not self.finished.done:
+            self.finished.resolve(None)
             self._call.cancel()
 
-    @property
-    def is_awaited(self) -> bool:
-        return not self._outcome.done
-
-    def _conclude(self, value: Any, error: BaseException | None) -> Reply | None:
-        if self._outcome.done:
+    def _conclude(self, value: Any, error: BaseException | None) -> R | None:
+        if self.finished.done:
             return None
         try:
             if error is not None:
                 raise error
-            reply = self._read(value)
-            result = framing.plain(reply.result)
-            framing.encode(result)
-            if self._validator and (fault := self._validator(self._method, "response", result)):
-                raise ValidationError(fault)
-            return reply._replace(result=result)
+            return self._callback.read(value)
         except BaseException as caught:  # Whatever the callback raised, even SystemExit.
-            log.exception(f"the callback for {self._method} failed, so it was declined", caught)
-            return replies.declined(self._method, caught)
+            log.exception(f"{self._callback.name} failed, which counts as a no", caught)
+            return self._callback.failed(caught)
 
 
-_running: contextvars.ContextVar[Job | None] = contextvars.ContextVar("callback", default=None)
+_running: contextvars.ContextVar[Job[Any] | None] = contextvars.ContextVar("callback", default=None)
 
 
 def refuse_deadlock(thread_id: str | None) -> None:
     """For a call that would wait for this thread's queue, in that call's own context."""
     job = _running.get()
-    if job and thread_id and job.blocks == thread_id and job.is_awaited:
+    if job and thread_id and job.blocks == thread_id and not job.finished.done:
         raise ValidationError(
             "this would wait for the turn that is waiting for this callback; use another thread"
         )

@@ -7,7 +7,7 @@ that may be its own are held, in order.
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any, Protocol
 
 from ...turn_result import Usage
@@ -20,6 +20,8 @@ from .link import Link
 
 if TYPE_CHECKING:
     from codexkit_protocol import raw
+
+    from ...guards import Denial
 
     # Those that the SDK reads. Any other with the same two keys reaches its turn as well.
     TurnEvent = (
@@ -42,6 +44,8 @@ class Follower(Protocol):
     meter: Meter
     is_stopping: bool
     is_watched: bool
+    is_overheard: bool
+    open_items: Mapping[str, raw.ThreadItem]
     finished: Future[Any]
 
     @property
@@ -58,6 +62,8 @@ class Follower(Protocol):
     def end_unread(self) -> None:
         """A `turn/completed` came that does not say which turn."""
 
+    def on_denial(self, denial: Denial) -> None: ...
+
     def after_drop(self) -> None: ...
 
     def stop(self, reason: BaseException | None = None) -> None: ...
@@ -73,7 +79,7 @@ class Feed:
     ) -> None:
         self._link, self._goal, self._on_other = link, goal, on_other
         self.follower: Follower | None = None
-        self.direct: Follower | None = None  # the same, while nothing has to be held for it
+        self.direct: Follower | None = None  # the same, while its events may take the short way
         self.active: str | None = None  # the turn that the server is running, whoever's it is
         self.went_idle = Signal()
         self.has_had_turn = False
@@ -101,7 +107,8 @@ class Feed:
 
     def deliver(self) -> None:
         """Pass on what was held. If the follower has no id, the next turn to start is its own."""
-        held, self._held, self.direct = self._held or [], None, self.follower
+        held, self._held, turn = self._held or [], None, self.follower
+        self.direct = None if turn and turn.is_overheard else turn
         self.has_had_turn |= self.follower is not None
         for message in held:
             with contextlib.suppress(*MALFORMED):

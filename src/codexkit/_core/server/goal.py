@@ -16,31 +16,43 @@ if TYPE_CHECKING:
 class Goal:
     def __init__(self, link: Link) -> None:
         self._link = link
+        self.report: raw.ThreadGoal | None = None  # the newest
         self.is_active = False
         self.set_in_turn: str | None = None  # if the model made it active
-        self.objective = ""
 
     def on_update(self, update: raw.ThreadGoalUpdatedNotification) -> None:
-        was_active, self.objective = self.is_active, update["goal"]["objective"]
-        self.is_active = update["goal"]["status"] == "active"
-        if not (was_active and self.is_active):
-            self.set_in_turn = update.get("turnId") if self.is_active else None
+        self._take(update["goal"], update.get("turnId"))
 
     def on_cleared(self) -> None:
-        self.is_active, self.set_in_turn = False, None
+        self._take(None)
+
+    def _take(self, report: raw.ThreadGoal | None, turn_id: str | None = None) -> None:
+        was_active, self.report = self.is_active, report
+        self.is_active = report is not None and report["status"] == "active"
+        if not (was_active and self.is_active):
+            self.set_in_turn = turn_id if self.is_active else None
 
     async def look(self, thread_id: str) -> None:
-        self.on_cleared()
-        with contextlib.suppress(JsonRpcError, *MALFORMED):  # Goals may be switched off.
-            if goal := (await self._link.call("thread/goal/get", {"threadId": thread_id})).get(
-                "goal"
-            ):
-                self.is_active, self.objective = goal["status"] == "active", goal["objective"]
+        try:
+            self._take(
+                (await self._link.call("thread/goal/get", {"threadId": thread_id})).get("goal")
+            )
+        except (JsonRpcError, *MALFORMED):  # Goals may be switched off.
+            self.on_cleared()
+
+    async def begin(self, thread_id: str, objective: str) -> None:
+        """An unfinished goal with this objective goes on. Any other would pass on its counts."""
+        await self.look(thread_id)
+        old = self.report
+        if old and (old["objective"] != objective or old["status"] == "complete"):
+            await self._link.call("thread/goal/clear", {"threadId": thread_id})
+        await self._set({"threadId": thread_id, "objective": objective, "status": "active"})
 
     async def pause(self, thread_id: str) -> None:
-        params: raw.ThreadGoalSetParams = {"threadId": thread_id, "status": "paused"}
-        await self._link.call("thread/goal/set", params, urgent=True)
-        self.on_cleared()
+        await self._set({"threadId": thread_id, "status": "paused"})
+
+    async def _set(self, params: raw.ThreadGoalSetParams) -> None:
+        self._take((await self._link.call("thread/goal/set", params, urgent=True))["goal"])
 
     async def give_back(self, thread_id: str) -> None:
         """It was paused for an opening that failed. On a thread that is not loaded, this starts
@@ -49,4 +61,5 @@ class Goal:
             await self._link.call("thread/goal/set", {"threadId": thread_id, "status": "active"})
 
     def paused_warning(self) -> str:
-        return f"the thread's goal was paused, so that nothing works on unseen: {self.objective}"
+        objective = self.report["objective"] if self.report else ""
+        return f"the thread's goal was paused, so that nothing works on unseen: {objective}"

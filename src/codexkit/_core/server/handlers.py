@@ -3,20 +3,30 @@
 from __future__ import annotations
 
 import contextvars
+import copy
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, Protocol
+
+from .contexts import place_of_context
 
 if TYPE_CHECKING:
     from codexkit_protocol import raw
 
-Handler = Callable[[Any], Any]
+    from ...call_context import CallContext
+
+Handler = Callable[..., Any]
+
+TOOL_GUARDS = frozenset({"before_tool", "after_tool"})
+GUARDS = TOOL_GUARDS | {"before_finish"}
 
 
 class Tool(Protocol):
     function: Callable[..., Any]
     spec: raw.FunctionDynamicToolSpec
 
-    def invoke(self, arguments: Any) -> Any: ...
+    context_parameter: str | None
+
+    def invoke(self, arguments: Any, context: Callable[[], CallContext]) -> Any: ...
 
     def content(self, value: Any) -> list[raw.DynamicToolCallOutputContentItem]: ...
 
@@ -29,19 +39,32 @@ class Handlers:
         self.tools = tools or {}
         self.callbacks = {name: own for name, own in callbacks.items() if own is not None}
         self.context = contextvars.copy_context()
+        self.takes_call_context = any(own.context_parameter for own in self.tools.values()) or any(
+            name not in GUARDS and place_of_context(own, 1) is not None
+            for name, own in self.callbacks.items()
+        )
 
     def add(self, newer: Handlers) -> None:
         self.tools = self.tools | newer.tools
         self.callbacks = self.callbacks | newer.callbacks
         self.context = newer.context
+        self.takes_call_context |= newer.takes_call_context
 
     def under(self, newer: Handlers) -> Handlers:
-        both = Handlers(self.tools, **self.callbacks)
+        both = copy.copy(self)
         both.add(newer)
         return both
 
-    def inherit_tools(self, older: Handlers) -> None:
+    def inherit(self, older: Handlers) -> None:
+        """A fork has the tools and the guards of its source."""
         self.tools = older.tools | self.tools
+        guards = {name: own for name, own in older.callbacks.items() if name in GUARDS}
+        self.callbacks = guards | self.callbacks
+        self.takes_call_context |= older.takes_call_context
+
+    @property
+    def tool_guards(self) -> set[str]:
+        return self.callbacks.keys() & TOOL_GUARDS
 
     def remove(self, name: str) -> None:
         self.callbacks = {key: own for key, own in self.callbacks.items() if key != name}

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import contextvars
-from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, NamedTuple
+from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from ...errors import CodexError
 from ..runtime import log
 from ..wire import framing, tool_facts
 from . import callbacks, replies
-from .callbacks import Job
+from .callbacks import Callback, Job
 from .handlers import Handlers
 from .link import Link
 from .replies import Reply
@@ -28,6 +28,9 @@ if TYPE_CHECKING:
     )
 
 
+R = TypeVar("R")
+
+
 class Audience(NamedTuple):
     """Who may answer the requests about one thread."""
 
@@ -38,6 +41,8 @@ class Audience(NamedTuple):
     is_stopping: bool = False
     is_bystander: bool = False
     """The turn is another client's. Every subscriber is asked, and the first answer wins."""
+    items: Mapping[str, raw.ThreadItem] = {}
+    """Those that are under way, if a callback may want them."""
 
 
 class _Asked:
@@ -48,7 +53,7 @@ class _Asked:
         self.id, self.method = message["id"], message["method"]
         params: Any = message.get("params")
         self.params: _AboutATurn = params if isinstance(params, dict) else {}  # type: ignore
-        self.job: Job | None = None
+        self.job: Job[Reply] | None = None
         self.line: bytes | None = None
 
     @property
@@ -60,29 +65,35 @@ class _Asked:
 
 class Inbound:
     def __init__(self, link: Link, audience_of: Callable[[str], Audience]) -> None:
-        self._link, self._audience_of = link, audience_of
+        self._link, self.audience_of = link, audience_of
         self._asked: dict[raw.RequestId, _Asked] = {}
+        self._jobs: set[Job[Any]] = set()
         self.handlers = Handlers()  # the client's, for what no thread answers
 
-    def start_callback(self, audience: Audience, method: str, params: Any) -> Job | None:
+    def start(self, audience: Audience, callback: Callback[R] | None) -> Job[R] | None:
         """`None` if there is no callback, or none may run."""
-        callback = callbacks.find([*audience.layers, self.handlers], method, params)
         if callback is None or audience.is_stopping:
             return None
         context = self.handlers.context if audience.context is None else audience.context
-        validator = self._link.peer.validator
-        return Job(self._link.host, method, callback, context, audience.root_id, validator)
+        self._jobs.add(job := Job(self._link.host, callback, context, audience.root_id))
+        job.finished.then(lambda: self._jobs.discard(job))
+        return job
+
+    def ask(self, audience: Audience, method: str, params: Any) -> Job[Reply] | None:
+        layers, items = [*audience.layers, self.handlers], dict(audience.items)
+        callback = callbacks.find(layers, method, params, items, self._link.peer.validator)
+        return self.start(audience, callback)
 
     def on_request(self, message: raw.JSONRPCRequest) -> None:
         asked = _Asked(message)
         earlier = self._asked.get(asked.id)
         if earlier and (earlier.method, earlier.params) == (asked.method, asked.params):
             return self._link.peer.write(earlier.line) if earlier.line else None
-        audience, validator = self._audience_of(asked.thread_id), self._link.peer.validator
+        audience, validator = self.audience_of(asked.thread_id), self._link.peer.validator
         if validator and (fault := validator(asked.method, "params", asked.params)):
             log.warning(fault)
         else:
-            asked.job = self.start_callback(audience, asked.method, asked.params)
+            asked.job = self.ask(audience, asked.method, asked.params)
         if asked.job is None and audience.is_bystander:
             return
         self._asked[asked.id] = asked
@@ -92,8 +103,8 @@ class Inbound:
         serving = self._serve(asked, asked.job)
         self._link.host.background(serving, lambda error: self._answer(asked, declined))
 
-    async def _serve(self, asked: _Asked, job: Job) -> None:
-        if (reply := await job.reply()) is None:
+    async def _serve(self, asked: _Asked, job: Job[Reply]) -> None:
+        if (reply := await job.outcome()) is None:
             return
         if reply.interrupts and (turn_id := asked.params.get("turnId")):
             await self._link.interrupt(asked.thread_id, turn_id)
@@ -141,3 +152,6 @@ class Inbound:
         for asked in list(self._asked.values()):
             if thread_id in (None, asked.thread_id):
                 self.withdraw(asked.id)
+        for job in list(self._jobs):
+            if thread_id in (None, job.blocks):
+                job.cancel()

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from ..turns.life import Observer
 from . import questions, replies
-from .inbound import Audience, Inbound
+from .inbound import Inbound
 from .subagents import SubAgents
 from .turn import ServerTurn
 
@@ -31,19 +31,18 @@ class SubAgentObserver(Observer[ServerTurn]):
 class CallbackObserver(Observer[ServerTurn]):
     item_types: Sequence[raw.ThreadItemTag] = ["agentMessage", "userMessage"]
 
-    def __init__(self, inbound: Inbound, audience_of: Callable[[str], Audience]) -> None:
-        self._inbound, self._audience_of = inbound, audience_of
+    def __init__(self, inbound: Inbound) -> None:
+        self._inbound = inbound
 
     def item(self, turn: ServerTurn, item: raw.ThreadItem) -> None:
         if item["type"] == "userMessage":
             turn.on_prompt_recorded(item)
         elif item["type"] == "agentMessage" and item.get("questions") and not turn.is_watched:
             params = questions.as_request(turn.thread.id, turn.id or "", item)
-            audience = self._audience_of(turn.thread.id)
-            if job := self._inbound.start_callback(audience, replies.USER_INPUT, params):
+            audience = self._inbound.audience_of(turn.thread.id)
+            if job := self._inbound.ask(audience, replies.USER_INPUT, params):
                 turn.expect_answer(job, item)
 
     def ended(self, turn: ServerTurn) -> None:
-        turn.drop_questions()
         if turn.was_sent:
             self._inbound.withdraw_all(turn.thread.id)

@@ -29,12 +29,15 @@ if TYPE_CHECKING:
 START: raw.RequestMethod = "thread/start"
 RESUME: raw.RequestMethod = "thread/resume"
 FORK: raw.RequestMethod = "thread/fork"
-TRUST = "trust_project"  # an option of the SDK's own
+# Options of the SDK's own.
+TRUST = "trust_project"
+MCP_SERVERS = "mcp_servers"  # as overrides of the configuration
+_OURS = {TRUST, MCP_SERVERS}
 
 # They shape the reply, and say nothing of the thread.
 REPLY_ONLY: set[raw.ThreadResumeParamsField] = {"excludeTurns", "initialTurnsPage"}
 _ONCE_ONLY: set[raw.ThreadResumeParamsField] = {"history", "path"}
-_RESUME_KEYS = {*WIRE_NAMES["ThreadResumeOptions"].values(), TRUST} - _ONCE_ONLY
+_RESUME_KEYS = {*WIRE_NAMES["ThreadResumeOptions"].values(), *_OURS} - _ONCE_ONLY
 _READ_ONLY: raw.SandboxMode = "read-only"
 
 
@@ -67,7 +70,7 @@ async def plan(
     has_tools: bool,
 ) -> Plan:
     """`asked` is what the caller has chosen since the thread was last open."""
-    options: Any = {key: value for key, value in how.options.items() if key != TRUST}
+    options: Any = {key: value for key, value in how.options.items() if key not in _OURS}
     if how.source is None:
         made = await _start(services, options, own, asked, trusts=bool(how.options.get(TRUST)))
     else:
@@ -79,9 +82,16 @@ async def plan(
             raise ValidationError("trust_project on a remote server needs cwd=")
         params["config"] = access.trusting(params.get("config") or {}, folder)
     await services.link.features.require_fields(how.method, params)
+    added = dict(how.options.get(MCP_SERVERS, {}))
     if has_tools and config_keys.lookup(await own.config(), config_keys.SUB_AGENT_TOOLS) is None:
-        params["config"] = {**(params.get("config") or {}), config_keys.SUB_AGENT_TOOLS: True}
+        added[config_keys.SUB_AGENT_TOOLS] = True
+    if added:
+        params["config"] = config_keys.adding(params.get("config"), added)
     return made
+
+
+def with_mcp_servers_of(older: Mapping[Any, Any], options: dict[Any, Any]) -> dict[Any, Any]:
+    return {MCP_SERVERS: older[MCP_SERVERS], **options} if MCP_SERVERS in older else options
 
 
 async def _start(
@@ -185,6 +195,8 @@ async def resubscribing(
     """A resume in the middle of a turn. If the server has restarted, it loads the thread anew."""
     options = settings.without_sandbox(how.as_resume(thread_id).options)
     options.pop(TRUST, None)
+    if servers := options.pop(MCP_SERVERS, None):
+        options["config"] = config_keys.adding(options.get("config"), servers)
     params = await _requesting(services, RESUME, options, settings.choice_in(own.lasting))
     params["threadId"] = thread_id
     params.pop("excludeTurns", None)

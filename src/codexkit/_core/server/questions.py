@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING
 from ..runtime.signals import Signal
 from ..wire import tool_facts
 from .callbacks import Job
+from .replies import Reply
 
 if TYPE_CHECKING:
     from codexkit_protocol import raw
@@ -55,18 +56,18 @@ class Questions:
 
     def __init__(self, changed: Signal) -> None:
         self._changed = changed
-        self.open: set[Job] = set()
+        self.open: set[Job[Reply]] = set()
         self.unheard: dict[str, raw.UserInput] = {}  # by the id that each is sent with
         self._in_history: set[str] = set()
 
     async def relay(
         self,
-        job: Job,
+        job: Job[Reply],
         item: raw.AgentMessageThreadItem,
         steer: Callable[[raw.UserInput, str], Awaitable[None]],
     ) -> None:
         self.open.add(job)
-        reply = await job.reply()
+        reply = await job.outcome()
         response: raw.ToolRequestUserInputResponse = reply.result if reply else {"answers": {}}
         answers = [
             (number, question["title"], ", ".join(given["answers"]))
@@ -92,7 +93,3 @@ class Questions:
     def take_unheard(self) -> list[raw.UserInput]:
         answers, self.unheard = list(self.unheard.values()), {}
         return answers
-
-    def cancel(self) -> None:
-        for job in list(self.open):
-            job.cancel()

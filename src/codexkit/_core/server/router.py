@@ -11,7 +11,6 @@ from ..rpc.peer import ignore_malformed
 from ..runtime import log
 from ..runtime.signals import Signal
 from ..wire import redaction
-from .inbound import Inbound
 from .services import Services
 from .thread import ServerThread
 
@@ -50,11 +49,11 @@ class Subscription:
 
 
 class Router:
-    def __init__(self, services: Services, inbound: Inbound) -> None:
-        self._services, self._inbound, self._peer = services, inbound, services.link.peer
+    def __init__(self, services: Services) -> None:
+        self._services, self._inbound, self._peer = services, services.inbound, services.link.peer
         self._threads: dict[str, ServerThread] = services.threads.loaded
         self.subscriptions: set[Subscription] = set()
-        self.on_request = inbound.on_request
+        self.on_request = services.inbound.on_request
 
     def subscribe(self, subscription: Subscription) -> None:
         self.subscriptions.add(subscription)

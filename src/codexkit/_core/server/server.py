@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ...errors import CodexError
 from ..rpc.peer import Peer
@@ -27,6 +27,9 @@ from .supervisor import Route, Supervisor
 from .terminals import Killer
 from .thread import ServerThread
 from .turn import ServerTurn
+
+if TYPE_CHECKING:
+    from .guards import Guards
 
 _CLOSE_WAIT = 1.5
 
@@ -52,17 +55,24 @@ class Server:
         killer = Killer(self.link, local.end_commands if local else None)
         subagents = SubAgents(self.link, killer, self.threads.loaded)
         stored = StoredReader(self.link, files, size_limit)
-        self.services = Services(
-            self.link, self.threads, subagents, Notices(), stored, killer, local
-        )
         self.inbound = Inbound(self.link, self._audience_of)
-        self.router = Router(self.services, self.inbound)
+        self._guards: Guards | None = None
+        parts = self.link, self.threads, subagents, Notices(), stored, killer
+        self.services = Services(*parts, local, self.inbound, self._load_guards)
+        self.router = Router(self.services)
         peer.listen(self.router)
         self.turns: LiveTurns[ServerTurn] = LiveTurns()
-        callbacks = CallbackObserver(self.inbound, self._audience_of)
+        callbacks = CallbackObserver(self.inbound)
         self.observers = Observers([self.turns, SubAgentObserver(subagents), callbacks])
         self._closed: Future[None] | None = None
         self.is_closed_by_caller = False
+
+    def _load_guards(self) -> Guards:
+        from .guards import Guards
+
+        overrides = self.services.local.overrides if self.services.local else {}
+        self._guards = self._guards or Guards(self.link, self.inbound, overrides)
+        return self._guards
 
     def awaited(self) -> int:
         """How many replies, turns and subscriptions the next message may matter to."""
@@ -91,7 +101,8 @@ class Server:
         self, source_id: str, options: dict[Any, Any], handlers: Handlers
     ) -> ServerThread:
         if (source := self.threads.known.get(source_id)) is not None:
-            handlers.inherit_tools(source.handlers)
+            handlers.inherit(source.handlers)
+            options = opening.with_mcp_servers_of(source.options, options)
         thread = ServerThread(self.services, Opening(opening.FORK, options, source_id), handlers)
         await thread.open()
         return thread
@@ -123,6 +134,7 @@ class Server:
             thread.id,
             is_stopping=bool(turn and turn.is_stopping),
             is_bystander=thread.is_shared and (turn is None or turn.is_watched),
+            items=turn.open_items if turn else {},
         )
 
     def _after_drop(self) -> None:
@@ -143,6 +155,8 @@ class Server:
         for turn in self.turns.newest_first():
             turn.abandon(error)
         self.link.unloads.end()
+        if self._guards is not None:
+            self._guards.close()
         for subscription in self.router.subscriptions:
             subscription.changed.fire()
         for thread in list(self.threads.loaded.values()):

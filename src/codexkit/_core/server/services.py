@@ -4,13 +4,17 @@ from __future__ import annotations
 
 import weakref
 from collections.abc import Callable, Mapping
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
+from .inbound import Inbound
 from .link import Link
 from .notices import Notices
 from .stored_reader import StoredReader
 from .subagents import SubAgents
 from .terminals import Killer
+
+if TYPE_CHECKING:
+    from .guards import Guards
 
 T = TypeVar("T")
 
@@ -53,3 +57,6 @@ class Services(NamedTuple):
     stored: StoredReader
     killer: Killer
     local: LocalSetup | None
+    inbound: Inbound
+    guards: Callable[[], Guards]
+    """Loads them on first use."""

@@ -105,6 +105,33 @@ def choice_in(options: Mapping[Any, Any]) -> Choice:
     return access.over_config(own, named.get("config"))
 
 
+def whole_choice(lasting: Settings) -> Choice:
+    """Also with what is unset, so that no older choice decides that."""
+    return access.decide(choice_in(lasting), Choice(None, {"effort": None, "summary": None}))
+
+
+def planning(options: Mapping[Any, Any], lasting: Settings, *, is_read_only: bool) -> Settings:
+    """What a turn in plan mode adds to its options. That mode does not itself prevent writes."""
+    now = lasting | changed(options, lasting)
+    mode: raw.CollaborationMode = {
+        "mode": "plan",
+        "settings": {"model": now["model"], "reasoning_effort": now.get("effort")},
+    }
+    added: Settings = {"collaborationMode": mode}
+    if is_read_only and not _is_built_in(lasting):
+        raise ValidationError(
+            "a read-only sandbox would lift the limits of the thread's profile on what is read; "
+            "give the plan's turn its own sandbox= or permissions="
+        )
+    if is_read_only and lasting["sandboxPolicy"]["type"] != access.POLICY_TYPES["read-only"]:
+        added["sandboxPolicy"] = access.policy_of("read-only", {})
+    return added
+
+
+def _is_built_in(settings: Settings) -> bool:
+    return (settings.get("permissions") or ":").startswith(":")
+
+
 def granting(sandbox: Sandbox | None, current: Settings) -> Settings:
     """The update that gives a thread this policy or profile; empty if it has it."""
     if sandbox is None:
@@ -113,8 +140,7 @@ def granting(sandbox: Sandbox | None, current: Settings) -> Settings:
         is_same = sandbox.profile == current.get("permissions")
         return {} if is_same else {"permissions": sandbox.profile}
     # The user's own profile may allow more than the policy that stands for it.
-    is_built_in = (current.get("permissions") or ":").startswith(":")
-    is_same = sandbox.policy == current.get("sandboxPolicy") and is_built_in
+    is_same = sandbox.policy == current.get("sandboxPolicy") and _is_built_in(current)
     return {} if is_same else {"sandboxPolicy": sandbox.policy}
 
 

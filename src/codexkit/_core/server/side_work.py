@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import weakref
 from collections.abc import Callable, Mapping
+from typing import Any
 
 from ...turn_result import Usage
 from ..runtime.signals import Signal
@@ -12,17 +14,27 @@ from .thread import ServerThread
 
 
 class SideWork:
-    """`commands` are the ids of the turn's own, and grow as it runs."""
+    """`commands` are the ids of the turn's own, and grow as it runs. `hear` is the turn's
+    method that gets the notifications of its sub-agents."""
 
-    def __init__(self, thread: ServerThread, handlers: Handlers, commands: set[str]) -> None:
+    def __init__(
+        self,
+        thread: ServerThread,
+        handlers: Handlers,
+        commands: set[str],
+        hear: Callable[[Any, bool], None],
+    ) -> None:
         self._thread, self._handlers, self._commands = thread, handlers, commands
+        self._hear = weakref.WeakMethod(hear)  # An agent outlasts the turn that it belongs to.
         self._agents, self._host = thread.services.subagents, thread.services.link.host
         self._owner: Owner | None = None
         self.has_paused_goal = False
 
     @property
     def owner(self) -> Owner:
-        self._owner = self._owner or Owner(self._thread.id, self._handlers)
+        self._owner = self._owner or Owner(
+            self._thread.id, self._handlers, _while_alive(self._hear)
+        )
         return self._owner
 
     async def pause_goal(self) -> None:
@@ -58,6 +70,9 @@ class SideWork:
     def mark_gap(self) -> None:
         self._agents.mark_missed(self.owner)
 
+    def agents_usage_so_far(self) -> Usage:
+        return self._agents.usage_so_far(self.owner)
+
     def take_agents_usage(self) -> Mapping[str, Usage | None]:
         return self._agents.take_usage(self.owner)
 
@@ -75,3 +90,11 @@ class SideWork:
         if self._commands and thread.is_loaded and not thread.queue.busy:
             async with thread.queue.slot():
                 await thread.terminals.kill(thread.id, self._commands)
+
+
+def _while_alive(method: weakref.WeakMethod[Any]) -> Callable[..., None]:
+    def call(*arguments: Any) -> None:
+        if (alive := method()) is not None:
+            alive(*arguments)
+
+    return call

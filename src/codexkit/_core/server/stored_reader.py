@@ -8,6 +8,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 
 from ...errors import JsonRpcError
+from ..turns.access import Choice
 from ..turns.stored import Note, StoredThread, StoredThreads, note_path
 from .link import Link
 
@@ -66,8 +67,17 @@ class StoredReader:
         info: raw.InitializeResponse = self._link.peer.server_info
         return note_path(info["codexHome"], thread_id)
 
+    async def write_note(self, thread_id: str, lasting: Choice) -> None:
+        link = self._link
+        if not link.is_remote:
+            return await link.host.offload(lambda: self._files().write_note(thread_id, lasting))
+        data = await link.host.offload(lambda: self._files().note_data(lasting))
+        path, text = self._note_path(thread_id), binascii.b2a_base64(data, newline=False).decode()
+        await link.call("fs/createDirectory", {"path": path.rpartition("/")[0], "recursive": True})
+        await link.call("fs/writeFile", {"path": path, "dataBase64": text})
+
     async def forget_note(self, thread_id: str) -> None:
-        """The server has stored the thread's lasting settings, so exec's note has done its job."""
+        """The server has stored the thread's lasting settings, so the note has done its job."""
         if self._link.is_remote:
             await self._link.call("fs/remove", {"path": self._note_path(thread_id), "force": True})
         else:

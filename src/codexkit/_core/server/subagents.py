@@ -5,6 +5,7 @@ tokens, and stopping it stops them."""
 from __future__ import annotations
 
 import contextlib
+from collections import deque
 from collections.abc import Callable, Container
 from typing import TYPE_CHECKING
 
@@ -35,8 +36,15 @@ _STOP_WAIT = 2.0
 class Owner:
     """A turn of ours, as its agents know it."""
 
-    def __init__(self, thread_id: str, handlers: Handlers) -> None:
+    def __init__(
+        self,
+        thread_id: str,
+        handlers: Handlers,
+        hear: Callable[[raw.ServerNotification, bool], None] = lambda message, is_call: None,
+    ) -> None:
         self.thread_id, self.handlers = thread_id, handlers
+        self.hear = hear
+        """Gets each of their notifications, and whether it reports a finished model call."""
 
 
 class _Agent:
@@ -52,6 +60,8 @@ class _Agent:
         self.used: Usage | None = Usage()  # since its owner last took that
         self.commands: set[str] = set()  # for its owner
         self.earlier_commands: set[str] = set()
+        # An agent may begin before the item that names it has come.
+        self.unheard: deque[tuple[raw.ServerNotification, bool]] = deque(maxlen=100)
 
 
 class SubAgents:
@@ -93,20 +103,27 @@ class SubAgents:
                 agent.owner, agent.has_run = owner, agent.has_run or not is_new
                 agent.is_unsure = agent.turn_id is None and not (is_new and agent.has_run)
                 self._by_root.setdefault(owner.thread_id, set()).add(id_)
+                while agent.unheard:
+                    owner.hear(*agent.unheard.popleft())
 
     def observe(self, thread_id: str, message: raw.ServerNotification) -> None:
         """A notification about a thread that is not ours."""
         if message["method"] == "turn/started":
             self._on_started(thread_id, message["params"]["turn"]["id"])
-        elif (agent := self._agents.get(thread_id)) is None:
+        if (agent := self._agents.get(thread_id)) is None:
             return
-        elif message["method"] == "turn/completed" or message["method"] == "thread/closed":
+        is_call = message["method"] == "thread/tokenUsage/updated" and self._count(
+            agent, message["params"]
+        )
+        if agent.owner:
+            agent.owner.hear(message, is_call)
+        else:
+            agent.unheard.append((message, is_call))
+        if message["method"] == "turn/completed" or message["method"] == "thread/closed":
             agent.turn_id = None
             if agent.owner is None and message["method"] == "thread/closed":
                 del self._agents[thread_id]
             self.changed.fire()
-        elif message["method"] == "thread/tokenUsage/updated":
-            self._count(agent, message["params"])
         elif message["method"] == "thread/goal/updated":
             is_active = message["params"]["goal"]["status"] == "active"
             if is_active and agent.owner and not agent.has_goal:
@@ -138,7 +155,8 @@ class SubAgents:
         agent.has_goal, agent.is_unsure = False, agent.turn_id is None
         self.changed.fire()
 
-    def _count(self, agent: _Agent, report: raw.ThreadTokenUsageUpdatedNotification) -> None:
+    def _count(self, agent: _Agent, report: raw.ThreadTokenUsageUpdatedNotification) -> bool:
+        """Says whether the report is of a new model call."""
         before, total = agent.total, usage.from_server(report["tokenUsage"]["total"])
         agent.total = total
         if before is not None:
@@ -149,6 +167,10 @@ class SubAgents:
             spent = None
         if spent and agent.used is not None:
             agent.used += spent
+        return spent is not None
+
+    def usage_so_far(self, owner: Owner) -> Usage:
+        return sum((agent.used or Usage() for agent in self._of(owner).values()), Usage())
 
     def take_usage(self, owner: Owner) -> dict[str, Usage | None]:
         """What each of its agents has used for it; `None` where events were lost."""

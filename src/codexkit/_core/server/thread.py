@@ -53,6 +53,8 @@ class ServerThread:
         self._applied: tuple[Any, Settings] | None = None  # the newest options, and their effect
         self._others: Owner | None = None  # stands for the turns that are not ours
         self._goal_is_anothers = False
+        self._hooked: set[str] = set()  # the guards that Codex calls, while it is loaded
+        self._hook_secret: str | None = None
         if how.method == opening.RESUME and how.source:
             self.id = how.source
             services.threads.add(self.id, self, is_loaded=False)
@@ -101,7 +103,7 @@ class ServerThread:
         stored.refuse_new_tools(stored.tool_shapes(specs), tools)
         self._tools = tools if made.found else stored.tool_shapes(params.get("dynamicTools") or ())
         before = self.settings.lasting
-        self._adopt(how.method, await self._request(how, made))
+        await self._open_guarded(how, made)
         try:
             update = await opening.correction(services, made, self.settings, asked)
             if self.handlers.wants_approvals and (asked or not before):
@@ -114,6 +116,28 @@ class ServerThread:
             self.info = self.info if before else None  # So that what was asked still counts.
             raise
         self.is_loaded, self._applied = self.is_subscribed, (asked, dict(self.settings.lasting))
+
+    async def _open_guarded(self, how: Opening, made: opening.Plan) -> None:
+        if not (wanted := self.handlers.tool_guards):
+            return self._adopt(how.method, await self._request(how, made))
+        self._unhook()
+        guards, params, had = self.services.guards(), made.params, self.info
+        self._hook_secret, params["config"] = guards.install(self, params.get("config") or {})
+        try:
+            self._adopt(how.method, await self._request(how, made))
+            await guards.check(self, await self.settings.config())
+        except Exception:
+            self._unhook()
+            if self.is_subscribed:
+                self.info = had
+                await self._unsubscribe()
+            raise
+        self._hooked = wanted
+
+    def _unhook(self) -> None:
+        if self._hook_secret is not None:
+            self.services.guards().revoke(self._hook_secret)
+        self._hooked, self._hook_secret = set(), None
 
     async def _request(self, how: Opening, made: opening.Plan) -> Any:
         """A resume would set an active goal to work at once."""
@@ -163,7 +187,8 @@ class ServerThread:
             self._how, self.handlers = how, handlers
             return await self.open()
         options = how.options if how.method == opening.RESUME else how.as_resume(self.id).options
-        if self._has_applied(options):  # So it need not wait for a turn that is running.
+        if self._has_applied(options) and handlers.tool_guards <= self._hooked:
+            # So it need not wait for a turn that is running.
             self.handlers = self.handlers.under(handlers)
             return await self.open()
         callbacks.refuse_deadlock(self.id)
@@ -190,6 +215,10 @@ class ServerThread:
             if key not in settings.CHANGEABLE and key not in opening.REPLY_ONLY
         }
         new = [key for key in fixed if (fixed[key] or None) != (self.options.get(key) or None)]
+        if self.is_loaded and not self.handlers.tool_guards <= self._hooked:
+            if self.options.get("ephemeral") and self.feed.has_had_turn:
+                raise ValidationError("an ephemeral thread takes guards only when it is started")
+            await self._unload()  # Codex reads hooks only as it loads a thread.
         if self.is_loaded and new:
             raise ValidationError(f"{new[0]} cannot change while the thread is open; close it")
         self._how = self._how._replace(options=self._how.options | fixed)
@@ -274,19 +303,23 @@ class ServerThread:
 
     async def unload(self, slot: Slot | None = None) -> None:
         async with slot or self.queue.slot():
-            link = self._link
-            if self.services.threads.loaded.get(self.id) is not self or link.peer.error:
-                return
-            await self.halt()
-            with contextlib.suppress(JsonRpcError):
-                await self.settings.restore()
-            with contextlib.suppress(CodexError):
-                await self.agent_access.unload(self.id, only_ours=True)
-            with contextlib.suppress(JsonRpcError):
-                await link.call("thread/unsubscribe", {"threadId": self.id})
-            if closed := link.unloads.pending(self.id):
-                await closed
-            self.forget()
+            if self.services.threads.loaded.get(self.id) is self and not self._link.peer.error:
+                await self._unload()
+
+    async def _unload(self) -> None:
+        await self.halt()
+        with contextlib.suppress(JsonRpcError):
+            await self.settings.restore()
+        with contextlib.suppress(CodexError):
+            await self.agent_access.unload(self.id, only_ours=True)
+        await self._unsubscribe()
+
+    async def _unsubscribe(self) -> None:
+        with contextlib.suppress(JsonRpcError):
+            await self._link.call("thread/unsubscribe", {"threadId": self.id})
+        if closed := self._link.unloads.pending(self.id):
+            await closed
+        self.forget()
 
     def unload_later(self) -> None:
         """After what is queued now. If that fails, the client gives the thread up all the same."""
@@ -296,6 +329,7 @@ class ServerThread:
         """The server no longer has it loaded for us."""
         self.is_loaded = self.is_subscribed = False
         self.is_deleted |= deleted
+        self._unhook()
         self.terminals.forget()
         self.goal.on_cleared()
         self.services.threads.unload(self.id)

@@ -140,6 +140,16 @@ class ThreadSettings:
         """A turn is about to be sent with options that make these changes."""
         self._lent, self._is_undone = list(changes), not changes
 
+    async def lend_to_goal(self, changes: Settings) -> None:
+        """The turns that Codex starts for a goal take no options, but the thread's settings."""
+        self.lend(changes)
+        if changes:
+            await self._send(changes)
+
+    @property
+    def is_lent(self) -> bool:
+        return bool(self._lent)
+
     async def restore_early(self) -> None:
         """A running turn keeps what it started with, so the undo can go as soon as it has begun.
         Then not even a crash leaves the thread with that turn's permissions."""

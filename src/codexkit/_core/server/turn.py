@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ...errors import (
@@ -12,27 +12,33 @@ from ...errors import (
     CodexTimeoutError,
     ProtocolError,
     TransportClosedError,
+    TurnFailedError,
     ValidationError,
 )
 from ...turn_result import TurnResult, Usage
 from ..rpc.peer import ignore_malformed
-from ..turns.life import Observers
+from ..turns.life import Observer, Observers
 from ..turns.phases import WITH_CODEX, Phase
 from ..turns.transcript import Transcript
 from ..turns.turn import Parser, Turn
 from ..wire import decoding
 from ..wire.failures import Failure
+from ..wire.framing import merged
 from . import callbacks, recovery, settings
 from .callbacks import Job
+from .contexts import OpenItems
+from .follow_ups import FollowUps
 from .handlers import Handlers
-from .questions import Questions
 from .recovery import Wanted
+from .replies import Reply
+from .settings import Settings
 from .side_work import SideWork
 from .thread import ServerThread
 
 if TYPE_CHECKING:
     from codexkit_protocol import raw
 
+    from ...guards import Denial
     from .thread_settings import TurnParams
 
 PROMPT: raw.RequestMethod = "turn/start"
@@ -50,6 +56,20 @@ class TurnRequest(NamedTuple):
     handlers: Handlers
     parser: Parser | None = None
     streamed: bool = False
+    observers: Sequence[Observer[ServerTurn]] = ()
+    """Those of this turn alone."""
+    is_plan: bool = False
+    is_read_only: bool = False
+    """It is a plan, and names no sandbox."""
+    objective: str | None = None
+    """That of a goal, in place of a prompt."""
+
+
+class _Ready(NamedTuple):
+    params: TurnParams
+    changes: Settings
+    """To the thread's settings, for as long as the turn lasts."""
+    access: object
 
 
 class ServerTurn(Turn):
@@ -57,14 +77,23 @@ class ServerTurn(Turn):
         self, thread: ServerThread, request: TurnRequest, observers: Observers[ServerTurn]
     ) -> None:
         self._link = thread.services.link
-        super().__init__(self._link.host, observers, request.parser, request.streamed)
+        items, own = OpenItems(), list(request.observers)
+        layers = request.handlers, thread.handlers, thread.services.inbound.handlers
+        own += [items] if any(layer.takes_call_context for layer in layers) else []
+        super().__init__(self._link.host, observers.plus(own), request.parser, request.streamed)
+        self.open_items: Mapping[str, raw.ThreadItem] = items.by_id
+        self.is_overheard = bool(self._observers.listeners)
         self.thread, self._request, self.handlers = thread, request, request.handlers
         self._transcript = Transcript(self._items, self.answer)
         self.meter, self._growing = self._transcript.meter, self._transcript.growing
-        self._questions = Questions(self.moved)
+        self._follow_ups = FollowUps(thread, self.answer, self.moved)
+        self._questions = self._follow_ups.questions
+        self._denials: list[Denial] = []
         self._missing_mcp_servers: dict[str, str] = {}
         self.is_catching_up = self._holds_thread = False
-        self.side_work = SideWork(thread, self.handlers, self._transcript.commands)
+        self.side_work = SideWork(
+            thread, self.handlers, self._transcript.commands, self._hear_agent
+        )
 
     @property
     def thread_id(self) -> str | None:
@@ -91,25 +120,37 @@ class ServerTurn(Turn):
         while params is not None:
             await self._run_once(params)
             params = await self._further_turn()
+        if self.phase is Phase.LINGERING:  # It was called off between two turns.
+            await self.side_work.stop()
         if self.is_stopping and not self.was_sent and self.thread.goal.is_active:
             await self._stop_goal()
 
-    async def _run_once(self, options: TurnParams) -> None:
-        thread, method = self.thread, self._request.method
+    async def _prepare(self, options: TurnParams) -> _Ready | None:
+        """`None` if the turn has been called off meanwhile."""
+        thread, request = self.thread, self._request
         await thread.settings.restore()
         await self._wait_for_idle_thread()
         if self._is_called_off():
-            return
+            return None
+        if request.is_plan:
+            lasting, is_read_only = thread.settings.lasting, request.is_read_only
+            options = merged(
+                options, settings.planning(options, lasting, is_read_only=is_read_only)
+            )
         asks = self.handlers.wants_approvals
-        params, changes = await thread.settings.for_turn(method, options, asks=asks)
+        params, changes = await thread.settings.for_turn(request.method, options, asks=asks)
         during = settings.applied(changes, thread.settings.lasting)
         access = [during.get(key) for key in settings.ACCESS]
         await thread.scripts.prepare(thread.id, access)
         await thread.agent_access.prepare(thread.id, access)
-        if self._link.is_remote and method == PROMPT:
+        if self._link.is_remote and request.method == PROMPT:
             params = await self._marked(params)
-        if self._is_called_off():
+        return None if self._is_called_off() else _Ready(params, changes, access)
+
+    async def _run_once(self, options: TurnParams) -> None:
+        if (ready := await self._prepare(options)) is None:
             return
+        thread, method, (params, changes, access) = self.thread, self._request.method, ready
         thread.settings.lend(changes)
         self._follow()
         try:
@@ -260,6 +301,8 @@ class ServerTurn(Turn):
             if self.phase not in WITH_CODEX:
                 return
             self._move(_RUNNING)
+        for listener in self._observers.listeners:
+            listener.event(self, message)
         if message["method"] == "item/completed":
             return self.receive_item(message)
         if not self.finished.done and self._add_to_transcript(message):
@@ -275,6 +318,28 @@ class ServerTurn(Turn):
             self.side_work.on_goal(self.id)
         elif message["method"] == "turn/completed":
             self._complete(message["params"]["turn"])
+
+    def _hear_agent(self, message: raw.ServerNotification, is_model_call: bool) -> None:
+        if self.finished.done:
+            return
+        for listener in self._observers.listeners:
+            listener.event(self, message)
+        if is_model_call and message["method"] == "thread/tokenUsage/updated":
+            for observer in self._observers.all:
+                observer.usage(self, message["params"]["threadId"])
+        elif (
+            message["method"] == "hook/completed"
+            and message["params"]["run"]["status"] == "blocked"
+        ):
+            self.events.append(message)
+            self.changed.fire()
+
+    def on_denial(self, denial: Denial) -> None:
+        self._denials.append(denial)
+        self._warnings.append(f"before_tool denied a call of {denial.call.name}: {denial.reason}")
+
+    def usage_so_far(self) -> Usage:
+        return self.meter.so_far() + self.side_work.agents_usage_so_far()
 
     def _add_to_transcript(self, message: raw.ServerNotification) -> bool:
         """Returns false for an event that the consumer should not get."""
@@ -334,7 +399,20 @@ class ServerTurn(Turn):
             missing = self._missing_mcp_servers | notices.missing_mcp_servers(self.thread.id)
             for warning in missing.values():
                 self._warn(warning)
-        return super()._snapshot()
+        result = super()._snapshot()
+        result.context, result.denials = self.meter.context, tuple(self._denials)
+        result._goal = self.thread.goal.report if self._has_dealt_with_goal() else None
+        return result
+
+    def _has_dealt_with_goal(self) -> bool:
+        return self.has_paused_goal
+
+    def _failed(self, result: TurnResult[Any]) -> TurnFailedError:
+        if (fault := self._follow_ups.fault) is None:
+            return super()._failed(result)
+        error = TurnFailedError(f"before_finish failed: {fault!r}", result, "beforeFinishFailed")
+        error.__cause__ = fault
+        return error
 
     def _usages(self) -> tuple[Usage | None, Usage | None]:
         is_known = (
@@ -366,7 +444,7 @@ class ServerTurn(Turn):
             params["clientUserMessageId"] = marker
         await self._link.call("turn/steer", params)
 
-    def expect_answer(self, job: Job, question: raw.AgentMessageThreadItem) -> None:
+    def expect_answer(self, job: Job[Reply], question: raw.AgentMessageThreadItem) -> None:
         async def steer(answer: raw.UserInput, marker: str) -> None:
             with contextlib.suppress(CodexError):  # Too late, so it goes as a further turn.
                 await self.steer([answer], marker)
@@ -374,26 +452,28 @@ class ServerTurn(Turn):
         self._host.background(self._questions.relay(job, question, steer), self._fail)
 
     async def _further_turn(self) -> TurnParams | None:
-        """If the model stopped before it had heard an answer, the params that give it."""
-        questions = self._questions
+        """The params that send the model back to work, if anything does."""
         is_done = self.phase is not Phase.ENDED or self._status != "completed" or self.is_stopping
-        if is_done or self._request.method != PROMPT or not (questions.open or questions.unheard):
+        if is_done or self._request.method != PROMPT or not self._follow_ups.are_possible:
             return None
         self._move(Phase.LINGERING)
-        await self.moved.until(lambda: not questions.open or self._is_called_off())
+        if items := await self._follow_ups.next_input(self.id, self._is_called_off):
+            self._go_on()
         if self._is_called_off():
-            await self.side_work.stop()
             return None
-        if not questions.unheard:
-            self._end("completed")
+        if not items:
+            self._end("failed" if self._follow_ups.fault else "completed")
+            if self._follow_ups.fault:
+                await self.side_work.stop()
             return None
         params: TurnParams = dict(self._request.params)
         params.pop("clientUserMessageId", None)
-        params["input"] = questions.take_unheard()
+        params["input"] = items
         return params
 
-    def drop_questions(self) -> None:
-        self._questions.cancel()
+    def _go_on(self) -> None:
+        for observer in self._observers.all:
+            observer.going_on(self)
 
     # Stopping, and losing touch
 

@@ -3,6 +3,7 @@
 - Commentary and async asides are never part of it.
 - It is every partial answer, and the last of the other messages.
 - A message that a retry broke off, or sent again, counts once.
+- What the model said before it was sent back to work counts only until it says more.
 - A plan is the answer of a turn that gives nothing else.
 """
 
@@ -19,6 +20,11 @@ _SEPARATOR = "\n\n"
 
 def _is_answer(item: raw.AgentMessageThreadItem) -> bool:
     return item.get("phase") != "commentary" and item.get("delivery") != "async"
+
+
+def is_final(item: raw.AgentMessageThreadItem) -> bool:
+    """Whether the model may end its turn with this message."""
+    return _is_answer(item) and item.get("phase") != "partial_answer"
 
 
 class _Passage:
@@ -46,6 +52,7 @@ class Answer:
     def __init__(self) -> None:
         self.passages: list[_Passage] = []
         self.plan = ""
+        self._attempts = [0]  # where the passages of each begin
         self._open: dict[str, _Passage] = {}
         self._this_call: list[_Passage] = []
         self._retried: list[_Passage] = []
@@ -67,6 +74,9 @@ class Answer:
     def propose(self, plan: str) -> None:
         self.plan = plan
 
+    def start_over(self) -> None:
+        self._attempts.append(len(self.passages))
+
     def call_finished(self) -> None:
         self._this_call, self._retried = [], []
 
@@ -85,7 +95,8 @@ class Answer:
     def _parts(self, completed: bool) -> list[_Passage]:
         kept: list[_Passage] = []
         repeated: set[_Passage] = set()
-        for passage in self.passages:
+        start = max(own for own in self._attempts if own < len(self.passages) or not own)
+        for passage in self.passages[start:]:
             text = passage.text
             is_last_word = passage is self.passages[-1] and not completed
             if not _is_answer(passage.item) or (passage.is_cut and not is_last_word):

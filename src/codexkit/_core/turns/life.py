@@ -1,5 +1,5 @@
 """The one seam that reports a turn's life. Whatever follows turns attaches here, and not in the
-router. Text deltas do not come this way."""
+router. Text deltas reach only an observer that asks for every event."""
 
 from __future__ import annotations
 
@@ -17,6 +17,8 @@ class Observer(Generic[T]):
 
     item_types: Collection[raw.ThreadItemTag | raw_exec.ItemTag] = ()
     """The items that `item` is called for. The others cost it nothing."""
+    hears_events = False
+    """Whether `event` is called. That takes the turn's events off their short way."""
 
     def queued(self, turn: T) -> None:
         """The turn has its place in its thread's queue."""
@@ -27,8 +29,14 @@ class Observer(Generic[T]):
     def item(self, turn: T, item: Any) -> None:
         """One of its items is complete."""
 
-    def usage(self, turn: T) -> None:
-        """Codex has reported a finished model call."""
+    def event(self, turn: T, message: Any) -> None:
+        """Codex has sent this about the turn, or about one of its sub-agents."""
+
+    def usage(self, turn: T, thread_id: str) -> None:
+        """Codex has reported a finished model call, of the turn's own thread or a sub-agent's."""
+
+    def going_on(self, turn: T) -> None:
+        """The model has stopped, and is about to be set to work again. Stop the turn to say no."""
 
     def ended(self, turn: T) -> None:
         """Its clean-up is over. Every turn that was queued ends, once."""
@@ -41,6 +49,11 @@ class Observers(Generic[T]):
         for observer in observers:
             for kind in observer.item_types:
                 self.by_item_type.setdefault(kind, []).append(observer)
+        self.listeners = [observer for observer in observers if observer.hears_events]
+
+    def plus(self, more: Sequence[Observer[T]]) -> Observers[T]:
+        """With those of one turn only."""
+        return Observers([*self.all, *more]) if more else self
 
 
 class LiveTurns(Observer[T]):

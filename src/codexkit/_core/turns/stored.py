@@ -40,6 +40,11 @@ class StoredThreads(Protocol):
     def parse(self, data: bytes, note: Note | None, instructions: str | None) -> StoredThread:
         """From files that were fetched."""
 
+    def note_data(self, lasting: Choice) -> bytes:
+        """The content of a note, for a turn that is about to change what Codex stores."""
+
+    def write_note(self, thread_id: str, lasting: Choice) -> None: ...
+
     def forget_note(self, thread_id: str) -> None: ...
 
 

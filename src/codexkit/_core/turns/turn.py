@@ -15,7 +15,13 @@ from collections import deque
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any, Literal, Protocol
 
-from ...errors import CodexError, CodexTimeoutError, OutputError, TurnFailedError
+from ...errors import (
+    BudgetExceededError,
+    CodexError,
+    CodexTimeoutError,
+    OutputError,
+    TurnFailedError,
+)
 from ...turn_result import Items, TurnResult, Usage
 from ..runtime import log
 from ..runtime.host import Cancellable, Host
@@ -29,6 +35,7 @@ from .life import Observers
 from .phases import WITH_CODEX, Phase, check_move
 
 CONFIRM_WAIT = 3.0
+_LIMITS = (CodexTimeoutError, BudgetExceededError)  # These come too late for a turn that has ended.
 
 Status = Literal["completed", "interrupted", "failed"]
 
@@ -160,7 +167,7 @@ class Turn(ABC):
         if self.is_stopping or self.finished.done:
             return
         self.is_stopping = True
-        if self.phase is not Phase.ENDED or not isinstance(reason, CodexTimeoutError):
+        if self.phase is not Phase.ENDED or not isinstance(reason, _LIMITS):
             self._error = self._error or reason
         if not self._has_work_to_stop():
             return self._finish()
@@ -216,7 +223,7 @@ class Turn(ABC):
         self.model_calls += 1
         self._tell_answer(self.answer.call_finished)
         for observer in self._observers.all:
-            observer.usage(self)
+            observer.usage(self, self.thread_id or "")
 
     # The result
 
@@ -252,6 +259,7 @@ class Turn(ABC):
             thread_id=self.thread_id or "",
             id=self.id,
             duration_ms=round((self._host.now() - self._began) * 1000),
+            plan=self.answer.plan or None,
             _items=self._items,
             _usage_by_agent=tuple(known.items()),
         )
@@ -260,7 +268,7 @@ class Turn(ABC):
         result = self.finished.result()
         if self._error is not None:
             error = copy_of(self._error)
-            if isinstance(error, CodexTimeoutError):
+            if isinstance(error, _LIMITS):
                 error.result = result
             raise error
 

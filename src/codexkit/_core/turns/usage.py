@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from ...turn_result import Usage
+from ...turn_result import ContextWindow, Usage
 
 if TYPE_CHECKING:
     from codexkit_protocol import raw, raw_exec
@@ -71,7 +71,7 @@ class RunningTotal:
             before = None
         self._may_be_behind = False
         if meter and (has_gap or names_the_turn):
-            meter.report(before, total, from_server(report["last"]))
+            meter.report(before, total, from_server(report["last"]), self._window)
 
     def usage(self) -> Usage | None:
         total = self._total
@@ -83,6 +83,7 @@ class Meter:
     """One turn's share of the total."""
 
     def __init__(self) -> None:
+        self.context: ContextWindow | None = None
         self._used: Usage | None = None
         self._maybe_repeat = self._has_failed_call = False
         self._silent_call: Usage | None = None  # It made no item, as a script may not; or a repeat.
@@ -106,7 +107,8 @@ class Meter:
         self._model_has_answered = True
         self.call_may_have_ended |= call_may_have_ended
 
-    def report(self, before: Usage | None, total: Usage, last: Usage) -> None:
+    def report(self, before: Usage | None, total: Usage, last: Usage, window: int) -> None:
+        self.context = ContextWindow(last.total_tokens, window) if window else None
         self._may_have_missed = self.call_may_have_ended = False
         self._unknowable |= self.has_gap and before is None
         if before is not None:
@@ -119,6 +121,9 @@ class Meter:
         if used is not None:
             self._used = used if self._used is None else self._used + used
             self._maybe_repeat = before is None
+
+    def so_far(self) -> Usage:
+        return (self._used or Usage()) + (self._silent_call or Usage())
 
     def usage(self, status: str) -> Usage | None:
         if (

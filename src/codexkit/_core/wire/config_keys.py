@@ -45,6 +45,10 @@ COMMAND_VARIABLES = "shell_environment_policy.set"
 UNLOAD_DELAY = "thread_unload_delay_secs"
 MCP_SERVERS = "mcp_servers"
 PLUGINS = "plugins"
+HOOKS = "hooks"
+
+HOOKS_ON = "features.hooks"
+TERMINAL_INPUT = "features.unified_exec_tty"
 GOALS = "features.goals"
 ENDLESS_RETRIES = "features.unbounded_connection_retries"
 SUB_AGENT_TOOLS = "features.multi_agent_v2_dynamic_tools"
@@ -57,6 +61,7 @@ LOG_VARIABLE = "RUST_LOG"
 THREAD_VARIABLE = "CODEX_THREAD_ID"
 CALL_VARIABLE = "CODEX_TOOL_CALL_ID"
 
+VARIABLES_FILE = ".env"
 USER_FILE = "config.toml"
 LOGIN_FILE = "auth.json"
 PROJECT_FOLDER = ".codex"
@@ -73,6 +78,18 @@ def layered(*configs: Any) -> dict[str, Any]:
     tables = (config.items() for config in configs if config)
     kept = ({k: v for k, v in own if v is not None and re.fullmatch(path, k)} for own in tables)
     return merge_config(*kept)
+
+
+def adding(config: Mapping[str, Any] | None, added: Mapping[str, Any]) -> dict[str, Any]:
+    """A thread's overrides with more. Codex takes them in no fixed order, so a whole table would
+    sometimes undo a dotted key inside it; such a table is spelt with dots too."""
+    heads = {key.partition(".")[0] for key in added if "." in key}
+    spelt: dict[str, Any] = {}
+    for key, value in (config or {}).items():
+        is_table = key in heads and isinstance(value, Mapping)
+        spelt |= {f"{key}.{name}": own for name, own in value.items()} if is_table else {key: value}
+    inside = tuple(f"{key}." for key in added)
+    return {key: own for key, own in spelt.items() if not key.startswith(inside)} | dict(added)
 
 
 def lookup(config: Any, path: str) -> Any:
