@@ -20,7 +20,8 @@ _RENAMED = {
 
 
 def derive(root: Path) -> dict[str, str]:
-    sources = {path.name: path.read_text("utf-8") for path in sorted((root / SOURCE).glob("*.py"))}
+    paths = sorted((root / SOURCE).glob("[!.]*.py"))
+    sources = {path.name: path.read_text("utf-8") for path in paths}
     classes = re.findall(r"\bAsync([A-Z]\w*)", "".join(sources.values()))
     rule = unasync.Rule(SOURCE, SYNC, _RENAMED | {f"Async{name}": name for name in classes})
     # unasync's public entry points write files, which `check` must not do.
