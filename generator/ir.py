@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
@@ -122,6 +123,8 @@ class Alias:
     doc: str
     type: Type
     experimental: bool = False
+    experimental_values: set[Scalar] = field(default_factory=set)
+    value_docs: dict[Scalar, str] = field(default_factory=dict)
 
     def uses(self) -> list[str]:
         return list(references(self.type))
@@ -157,6 +160,10 @@ class Types:
             elif target.name not in seen:
                 found += self.alternatives(target.type, (*seen, target.name))
         return list(dict.fromkeys(found))
+
+    def enum_values(self, type_: Type) -> set[Scalar]:
+        choices = [member for member in self.alternatives(type_) if isinstance(member, Choice)]
+        return {value for choice in choices for value in choice.values}
 
     def nullable(self, type_: Type) -> bool:
         return any(member in (NULL, ANY) for member in self.alternatives(type_))
@@ -245,3 +252,9 @@ class Protocol:
     commands: dict[tuple[str, ...], Command]
     option_sets: list[OptionSet]
     bundle: dict[str, Any]
+    override_faults: list[str] = field(default_factory=list)
+
+
+def version_key(version: str) -> tuple[int, ...]:
+    """For putting releases in order."""
+    return tuple(map(int, re.findall(r"\d+", version)[:3]))

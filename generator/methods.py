@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from . import ir, naming
+from . import ir, naming, schema
 from .bundle import Bundle
 
 
@@ -20,6 +20,20 @@ def mark_experimental(types: ir.Types, stable: ir.Types) -> None:
             stable_fields = {field.wire for field in twin.fields}
             for field in declaration.fields:
                 field.experimental = field.wire not in stable_fields
+        elif isinstance(declaration, ir.Alias) and isinstance(twin, ir.Alias):
+            values = types.enum_values(declaration.type)
+            declaration.experimental_values = values - stable.enum_values(twin.type)
+
+
+def describe_values(bundle: Bundle, types: ir.Types) -> None:
+    """An enum whose values have descriptions is written as a union, with a branch for each."""
+    for pointer, name in types.definitions.items():
+        alias, definition = types.declarations[name], bundle.definitions[pointer]
+        if isinstance(alias, ir.Alias) and isinstance(definition, dict):
+            for branch in definition.get("oneOf", []) + definition.get("anyOf", []):
+                if doc := schema.description(branch):
+                    values = branch.get("enum", [branch.get("const")])
+                    alias.value_docs |= {own: doc for own in values if isinstance(own, str)}
 
 
 def read_methods(bundle: Bundle, types: ir.Types, envelope: str) -> list[ir.Method]:
@@ -56,8 +70,7 @@ def pair_responses(methods: list[ir.Method], types: ir.Types, overrides: Mapping
         method.response = next((name for name in candidates if name in types.declarations), None)
         if method.response is None:
             types.fallbacks.append(
-                f"The response of `{method.wire}` is raw JSON, because no type has a matching "
-                "name. Name its type under `[responses]` in `generator/overrides.toml`."
+                f"The response of `{method.wire}` is raw JSON, because no type has a matching name."
             )
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import re
 import tomllib
 from dataclasses import dataclass
 from typing import Any
@@ -12,6 +13,10 @@ from .errors import GeneratorError
 
 FILE = "generator/overrides.toml"
 
+_TOP_KEYS: dict[str, type] = {
+    "raw_responses": list,
+    **dict.fromkeys(("responses", "options", "since"), dict),
+}
 _OPTION_KEYS: dict[str, type] = {"methods": list, "command": str, "omit": list, "add": dict}
 _KINDS: dict[type, str] = {dict: "a table", list: "an array", str: "a string"}
 
@@ -19,7 +24,9 @@ _KINDS: dict[type, str] = {dict: "a table", list: "an array", str: "a string"}
 @dataclass
 class Overrides:
     responses: dict[str, str]
+    raw_responses: list[str]
     option_sets: list[ir.OptionSet]
+    since: dict[str, str]
 
 
 def parse(text: str) -> Overrides:
@@ -27,12 +34,23 @@ def parse(text: str) -> Overrides:
         data = tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
         raise GeneratorError(FILE, str(error)) from None
-    _check_table(data, {"responses": dict, "options": dict}, "")
-    responses = data.get("responses", {})
+    _check_table(data, _TOP_KEYS, "")
+    responses, options, since = (data.get(key, {}) for key in ("responses", "options", "since"))
     _check_table(responses, dict.fromkeys(responses, str), "responses.")
-    options = data.get("options", {})
     _check_table(options, dict.fromkeys(options, dict), "options.")
-    return Overrides(responses, [_option_set(name, table) for name, table in options.items()])
+    _check_table(since, dict.fromkeys(since, str), "since.")
+    raw_responses = data.get("raw_responses", [])
+    if not all(isinstance(wire, str) for wire in raw_responses):
+        raise GeneratorError(f"{FILE} at raw_responses", "expected the names of methods")
+    sets = [_option_set(name, table) for name, table in options.items()]
+    named = {*responses, *raw_responses}
+    named |= {name for own in sets for name in (*own.methods, own.command, *own.omit)}
+    for name, version in since.items():
+        if name not in named:
+            raise GeneratorError(f"{FILE} at since.{name}", "no entry has this name")
+        if not re.fullmatch(r"\d+\.\d+\.\d+", version):
+            raise GeneratorError(f"{FILE} at since.{name}", f"{version!r} is not a version")
+    return Overrides(responses, raw_responses, sets, since)
 
 
 def _option_set(name: str, table: dict[str, Any]) -> ir.OptionSet:

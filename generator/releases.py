@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import contextlib
 import importlib.metadata
-import json
 import os
 import re
 import shutil
@@ -14,12 +13,14 @@ import tempfile
 from pathlib import Path
 
 from .errors import GeneratorError
+from .ir import version_key
 from .snapshot import VERSION
 
 PIP_PACKAGE = "openai-codex-cli-bin"
 NPM_PACKAGE = "@openai/codex"
 
 _PIP = [sys.executable, "-m", "pip", "--disable-pip-version-check"]
+_PIP_MODULE = "codex_cli_bin"
 _EXECUTABLE = "codex.exe" if os.name == "nt" else "codex"
 
 
@@ -28,31 +29,34 @@ def cache_directory() -> Path:
     return Path(os.environ.get("CODEXKIT_CACHE") or Path(base, "codexkit"))
 
 
-def sort_key(version: str) -> tuple[int, ...]:
-    return tuple(map(int, re.findall(r"\d+", version)[:3]))
-
-
 def pip_versions() -> list[str]:
-    listed = re.search(r"Available versions: (.*)", _ask([*_PIP, "index", "versions", PIP_PACKAGE]))
-    return listed[1].split(", ") if listed else []
+    """The final releases that pip has, oldest first."""
+    # pip skips an index that does not answer, and says so only at this verbosity.
+    said = _ask("pip", [*_PIP, "-vv", "index", "versions", PIP_PACKAGE])
+    if skipped := re.search(r"Could not fetch URL \S+ (?!404).*", said):
+        raise _cannot_list("pip", skipped[0])
+    listed = re.search(r"^Available versions: (.*)", said, re.MULTILINE)
+    return _final("pip", listed[1].split(", ") if listed else [])
 
 
 def npm_versions() -> list[str]:
-    npm = shutil.which("npm")
-    listed = _ask([npm, "view", NPM_PACKAGE, "versions", "--json"]) if npm else ""
-    return list(json.loads(listed or "[]"))
+    """The final releases that npm has, oldest first."""
+    if not (npm := shutil.which("npm")):
+        raise _cannot_list("npm", "it is not installed")
+    # With its own cache, npm gives a stale list when the registry does not answer.
+    with tempfile.TemporaryDirectory() as cache:
+        said = _ask("npm", [npm, "view", NPM_PACKAGE, "versions", "--json", f"--cache={cache}"])
+    return _final("npm", re.findall(r'"([^"]*)"', said))
 
 
 def released() -> list[str]:
     """Every final release that pip or npm has, oldest first."""
-    found = {v for v in pip_versions() + npm_versions() if re.fullmatch(r"\d+\.\d+\.\d+", v)}
-    if not found:
-        raise GeneratorError("codex releases", "neither pip nor npm could list them")
-    return sorted(found, key=sort_key)
+    return sorted({*pip_versions(), *npm_versions()}, key=version_key)
 
 
 def on_pip(version: str) -> bool:
-    return _installed(version) is not None or version in pip_versions()
+    is_cached = (cache_directory() / version / _PIP_MODULE).is_dir()
+    return is_cached or _installed(version) is not None or version in pip_versions()
 
 
 def binary(version: str) -> Path:
@@ -76,7 +80,11 @@ def binary(version: str) -> Path:
 
 
 def _download(version: str, target: Path) -> None:
-    if version in pip_versions():
+    try:
+        why_not_pip = None if version in pip_versions() else "pip does not have it"
+    except GeneratorError as error:
+        why_not_pip = str(error)
+    if why_not_pip is None:
         tool = "pip"
         command = [*_PIP, "install", "--no-deps", f"--target={target}", f"{PIP_PACKAGE}=={version}"]
     elif npm := shutil.which("npm"):
@@ -84,7 +92,7 @@ def _download(version: str, target: Path) -> None:
         quiet = ["--no-audit", "--no-fund", "--ignore-scripts"]
         command = [npm, "install", *quiet, f"--prefix={target}", f"{NPM_PACKAGE}@{version}"]
     else:
-        raise GeneratorError(f"codex {version}", "pip does not have it, and npm is not installed")
+        raise GeneratorError(f"codex {version}", f"npm is not installed, and {why_not_pip}")
     print(f"Downloading codex {version} with {tool} (about 100 MB)", file=sys.stderr, flush=True)
     # The tool draws its own progress; stdout is kept for the report.
     if subprocess.run(command, stdin=subprocess.DEVNULL, stdout=2).returncode:
@@ -96,7 +104,7 @@ def _installed(version: str) -> Path | None:
         package = importlib.metadata.distribution(PIP_PACKAGE)
     except importlib.metadata.PackageNotFoundError:
         return None
-    folder = Path(str(package.locate_file("codex_cli_bin")))
+    folder = Path(str(package.locate_file(_PIP_MODULE)))
     return _executable(folder) if package.version == version else None
 
 
@@ -106,9 +114,24 @@ def _executable(folder: Path) -> Path | None:
     return min((path for path in found if path.is_file()), default=None)
 
 
-def _ask(command: list[str]) -> str:
+def _ask(tool: str, command: list[str]) -> str:
     try:
         done = subprocess.run(command, capture_output=True, text=True, input="", timeout=120)
-    except subprocess.TimeoutExpired as error:
-        raise GeneratorError("codex releases", str(error)) from None
-    return "" if done.returncode else done.stdout
+    except subprocess.TimeoutExpired:
+        raise _cannot_list(tool, "its registry did not answer in two minutes") from None
+    if done.returncode:
+        causes = re.findall(
+            r"(?im)^(?:Could not fetch|error:|npm err\S*) .*", done.stdout + done.stderr
+        )
+        raise _cannot_list(tool, "; ".join(causes[:3]) or f"exit status {done.returncode}")
+    return done.stdout
+
+
+def _final(tool: str, versions: list[str]) -> list[str]:
+    if found := [version for version in versions if re.fullmatch(r"\d+\.\d+\.\d+", version)]:
+        return sorted(found, key=version_key)
+    raise _cannot_list(tool, "its answer has none")
+
+
+def _cannot_list(tool: str, cause: str) -> GeneratorError:
+    return GeneratorError(f"{tool} cannot list the releases of codex", cause)

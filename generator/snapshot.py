@@ -7,7 +7,7 @@ import json
 import re
 from pathlib import Path
 
-from . import cli_help, ir, methods, overrides, schema
+from . import audit, cli_help, ir, methods, overrides, schema
 from .bundle import Bundle
 from .errors import GeneratorError
 
@@ -21,37 +21,64 @@ COMPLETION = "upstream/help/completion.zsh"
 EXEC_EVENTS = "generator/exec_events.schema.json"
 VERSION = re.compile(r"\d+\.\d+\.\d+[\w.+-]*", re.ASCII)
 
+# What Python, file managers and editors leave in a folder.
+_LITTER = re.compile(r"\..*|__pycache__|Thumbs\.db|desktop\.ini|.*~|#.*#", re.IGNORECASE)
+
 
 def help_file(path: tuple[str, ...]) -> str:
     return f"upstream/help/{'.'.join(('codex', *path))}.txt"
 
 
 def manifest(version: str, files: Files) -> bytes:
-    hashes = {name: hashlib.sha256(data).hexdigest() for name, data in sorted(files.items())}
-    return json.dumps({"version": version, "sha256": hashes}, indent=2).encode() + b"\n"
+    return json.dumps({"version": version, "sha256": _hashes(files)}, indent=2).encode() + b"\n"
+
+
+def manifest_faults(files: Files) -> list[str]:
+    """The files that are not as the binary gave them."""
+    recorded = _stated(files, "sha256")
+    if not isinstance(recorded, dict):
+        raise GeneratorError(MANIFEST, "`sha256` is not an object")
+    actual = _hashes({name: data for name, data in files.items() if name != MANIFEST})
+    both = recorded.keys() & actual.keys()
+    faults = [f"{name}: missing" for name in recorded.keys() - both]
+    faults += [f"{name}: not in the manifest" for name in actual.keys() - both]
+    faults += [f"{name}: has another hash" for name in both if recorded[name] != actual[name]]
+    return sorted(faults)
+
+
+def _hashes(files: Files) -> dict[str, str]:
+    return {name: hashlib.sha256(data).hexdigest() for name, data in sorted(files.items())}
 
 
 def read_tree(root: Path, directory: str) -> Files:
-    paths = [path for path in (root / directory).rglob("*") if "__pycache__" not in path.parts]
-    return {
-        path.relative_to(root).as_posix(): path.read_bytes() for path in paths if path.is_file()
-    }
+    paths = [path.relative_to(root) for path in (root / directory).rglob("*") if path.is_file()]
+    kept = [path for path in paths if not any(map(_LITTER.fullmatch, path.parts))]
+    return {path.as_posix(): (root / path).read_bytes() for path in kept}
 
 
-def text_of(files: Files, name: str) -> str:
+def read_for_editing(root: Path, name: str) -> str:
+    """A hand-written file, with its byte order mark and its line ends kept."""
+    return text_of({name: (root / name).read_bytes()}, name, "utf-8")
+
+
+def text_of(files: Files, name: str, encoding: str = "utf-8-sig") -> str:
     if name not in files:
         raise GeneratorError(name, "the file is missing")
     try:
-        return files[name].decode("utf-8-sig")
+        return files[name].decode(encoding)
     except UnicodeDecodeError as error:
         raise GeneratorError(f"{name} at byte {error.start}", "the file is not UTF-8") from None
 
 
-def pinned_version(files: Files) -> str:
+def _stated(files: Files, key: str) -> object:
     try:
-        version = json.loads(text_of(files, MANIFEST))["version"]
+        return json.loads(text_of(files, MANIFEST))[key]
     except (ValueError, LookupError, TypeError) as error:
-        raise GeneratorError(MANIFEST, f"cannot read the version: {error}") from None
+        raise GeneratorError(MANIFEST, f"cannot read `{key}`: {error}") from None
+
+
+def pinned_version(files: Files) -> str:
+    version = _stated(files, "version")
     if not isinstance(version, str) or not VERSION.fullmatch(version):
         raise GeneratorError(MANIFEST, f"{version!r} is not a version")
     return version
@@ -67,6 +94,7 @@ def read_protocol(root: Path, files: Files) -> ir.Protocol:
     )
     types = schema.read_types(bundle)
     methods.mark_experimental(types, schema.read_types(stable))
+    methods.describe_values(bundle, types)
     requests, server_requests, notifications = (
         methods.read_methods(bundle, types, envelope)
         for envelope in ("ClientRequest", "ServerRequest", "ServerNotification")
@@ -80,7 +108,7 @@ def read_protocol(root: Path, files: Files) -> ir.Protocol:
             types.fallbacks.append(
                 f"`{options.name}` lacks the options of `{name}`, which is absent."
             )
-    return ir.Protocol(
+    protocol = ir.Protocol(
         version=pinned_version(files),
         types=types,
         requests=requests,
@@ -91,6 +119,8 @@ def read_protocol(root: Path, files: Files) -> ir.Protocol:
         option_sets=facts.option_sets,
         bundle=bundle.root,
     )
+    protocol.override_faults = audit.faults(facts, protocol)
+    return protocol
 
 
 def _read_commands(files: Files) -> dict[tuple[str, ...], ir.Command]:

@@ -34,7 +34,7 @@ def envelope(methods):
 def protocol_of(upstream):
     """The protocol of a tiny bundle, with one command."""
 
-    def read(definitions, requests=None, stable=None, page=None):
+    def read(definitions, requests=None, stable=None, page=None, pages=None, version=None):
         def bundle(own):
             envelopes = {name: envelope({}) for name in ("ServerRequest", "ServerNotification")}
             own = {**own, **envelopes, "ClientRequest": envelope(requests or {})}
@@ -44,11 +44,15 @@ def protocol_of(upstream):
         files[snapshot.help_file(())] = (
             page or "Usage: codex\n\nOptions:\n  -h, --help\n"
         ).encode()
+        files |= {snapshot.help_file(path): text.encode() for path, text in (pages or {}).items()}
+        if version:
+            files[snapshot.MANIFEST] = snapshot.manifest(version, {})
         files[snapshot.EXPERIMENTAL] = bundle(definitions)
         files[snapshot.STABLE] = bundle(stable or definitions)
         protocol = snapshot.read_protocol(ROOT, files)
         # A tiny bundle lacks the methods that overrides.toml takes options from.
         protocol.types.fallbacks = [n for n in protocol.types.fallbacks if "Options`" not in n]
+        protocol.override_faults = []
         return protocol
 
     return read

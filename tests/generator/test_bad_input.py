@@ -61,6 +61,9 @@ def test_a_damaged_file_is_named_with_the_place(upstream, name, damage, message)
         ("[responses\n", "line 1"),
         ("[respones]\n", "at respones: unknown key"),
         ('[responses]\n"a/b" = 1\n', "at responses.a/b: expected a string"),
+        ("raw_responses = [1]", "at raw_responses: expected the names"),
+        ('[since]\n"a/b" = "0.1.0"', "at since.a/b: no entry"),
+        ('raw_responses = ["a/b"]\n[since]\n"a/b" = "new"', "at since.a/b: 'new' is not a version"),
         ('[options.A]\nadd = { a = "list[" }\n', "at options.A: .*not Python"),
     ],
 )

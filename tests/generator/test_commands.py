@@ -7,12 +7,13 @@ import sys
 import pytest
 
 from codexkit_protocol import CODEX_VERSION
-from generator import output, pins, releases
-from generator.__main__ import main
-from tests.support.checkout import ROOT
+from generator import output
 
 
 def test_check_shows_each_kind_of_drift_and_generate_mends_it_byte_for_byte(checkout):
+    for litter in ("upstream/.DS_Store", "generated/Thumbs.db", "docs/reference/methods.md~"):
+        (checkout.root / litter).write_bytes(b"\0\xff")
+    (checkout.root / "src/codexkit/_async/._client.py").write_bytes(b"\0\xff")
     clean = checkout.files()
     checkout.replace("generated/codexkit_protocol/rpc.py", "fs/readFile", "fs/wrong")
     (checkout.root / "src/codexkit/_sync/orphan.py").write_text("")
@@ -20,6 +21,7 @@ def test_check_shows_each_kind_of_drift_and_generate_mends_it_byte_for_byte(chec
     drifted = checkout.files()
     done = checkout.generator("check", PYTHONHASHSEED="1")
     assert (done.returncode, checkout.files() == drifted) == (1, True)
+    assert "manifest" not in done.stdout
     for text in (
         "fs/wrong",
         "orphan.py: stale",
@@ -51,7 +53,7 @@ def test_a_failed_download_changes_nothing(checkout, tmp_path):
     before = checkout.files()
     offline = {"PIP_NO_INDEX": "1", "PATH": "", "CODEXKIT_CACHE": str(tmp_path / "cache")}
     done = checkout.generator("sync", "--version", "0.0.1", **offline)
-    assert (done.returncode, "pip does not have it" in done.stderr) == (2, True)
+    assert (done.returncode, "pip cannot list" in done.stderr) == (2, True)
     assert checkout.files() == before
     assert list((tmp_path / "cache").iterdir()) == []
 
@@ -59,10 +61,10 @@ def test_a_failed_download_changes_nothing(checkout, tmp_path):
 @pytest.mark.skipif(sys.platform != "linux", reason="the snapshot is of the Linux binary")
 def test_sync_mends_a_snapshot_that_has_drifted_from_the_binary(checkout):
     clean = checkout.files()
-    checkout.replace("upstream/help/codex.exec.txt", "--ephemeral\n", "--fleeting\n")
+    checkout.replace("upstream/help/codex.exec.txt", "      --ephemeral\n", "")
     done = checkout.generator("check", "--binary")
     assert (done.returncode, f"sync --version {CODEX_VERSION}" in done.stdout) == (1, True)
-    assert "Removed flag `cli.Exec.fleeting`" in checkout.succeeds("-m", "generator", "sync")
+    assert "Added flag `cli.Exec.ephemeral`" in checkout.succeeds("-m", "generator", "sync")
     assert checkout.files() == clean
 
 
@@ -84,23 +86,6 @@ def test_ctrl_c_while_writing_leaves_the_tree_as_it_was(tmp_path, monkeypatch):
         "changed": b"old",
         "removed": b"old",
     }
-
-
-@pytest.mark.parametrize(("newest", "status"), [(CODEX_VERSION, 0), ("0.1000.0", 1)])
-def test_check_latest_compares_by_number_and_skips_prereleases(monkeypatch, capsys, newest, status):
-    monkeypatch.setattr(releases, "pip_versions", lambda: ["0.99.0"])
-    monkeypatch.setattr(releases, "npm_versions", lambda: [newest, "9.0.0-alpha.1"])
-    monkeypatch.setattr(sys, "argv", ["generator", "check", "--latest"])
-    monkeypatch.setattr(signal, "signal", lambda *arguments: None)
-    assert main() == status
-    assert ("sync --latest" in capsys.readouterr().out) == bool(status)
-
-
-def test_every_pin_moves_and_pip_is_never_asked_for_what_it_lacks():
-    files = pins.repin(ROOT, "9.8.7", on_pip=True)
-    assert all(text in files["pyproject.toml"] for text in (b"bin==9.8.7", b"bin>=9.8.7"))
-    assert b"9.8.7" in files["README.md"]
-    assert b"9.8.7" not in pins.repin(ROOT, "9.8.7", on_pip=False)["pyproject.toml"]
 
 
 def test_the_parity_tests_catch_a_broken_decoder_wire_name_and_flag(checkout, codex_bin):

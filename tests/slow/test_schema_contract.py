@@ -1,12 +1,14 @@
 """After a bump that renames or removes what the runtime uses, `sync` writes the tree, and mypy
-fails at the line that uses it, with the old name in its message."""
+fails at the line that uses it, with the old name in its message. The report names the file too."""
 
+import json
 import re
 import sys
 
 import pytest
 
-from tests.support.checkout import Checkout
+from generator import naming, report, snapshot
+from tests.support.checkout import ROOT, Checkout
 
 # What is changed, the definition that it is changed in (or all of them), and where it is used.
 RENAMED = [
@@ -75,7 +77,7 @@ sys.exit(done.returncode)
 
 
 @pytest.mark.timeout(600)
-def test_mypy_names_each_thing_that_a_bump_took_away(tmp_path, codex_bin):
+def test_mypy_and_the_report_name_each_thing_that_a_bump_took_away(tmp_path, codex_bin):
     changes = [(old, inside, f"{old}V2") for old, inside, _ in RENAMED]
     changes += [(old, inside, None) for old, inside, _ in REMOVED]
     flags = "|".join(flag for flag, _ in FLAGS)
@@ -85,7 +87,7 @@ def test_mypy_names_each_thing_that_a_bump_took_away(tmp_path, codex_bin):
     )
     codex.chmod(0o755)
     checkout = Checkout(tmp_path)
-    checkout.succeeds("-m", "generator", "sync", "--codex", codex)
+    text = checkout.succeeds("-m", "generator", "sync", "--codex", codex)
     errors = checkout.python("-m", "mypy", "src/codexkit").stdout.splitlines()
     wanted = [(old, place) for old, _, place in RENAMED + REMOVED]
     wanted += [(flag.replace("-", "_"), place) for flag, place in FLAGS]
@@ -95,3 +97,47 @@ def test_mypy_names_each_thing_that_a_bump_took_away(tmp_path, codex_bin):
         if not any(re.search(rf"{place}:\d+: error: .*['\"]{old}['\"]", line) for line in errors)
     ]
     assert missed == []
+    entries = text.split("\n## ")[1].split("\n- ")
+    unreported = [
+        (old, place)
+        for old, place in wanted
+        if not any(
+            re.search(
+                rf"(?s)[`'.:(]({old}|{naming.snake(old)}|{naming.pascal(old)}).*{place}:", entry
+            )
+            for entry in entries
+        )
+    ]
+    assert unreported == []
+
+
+@pytest.mark.timeout(600)
+def test_the_report_also_finds_what_mypy_cannot_and_leaves_out_namesakes():
+    files = snapshot.read_tree(ROOT, snapshot.DIRECTORY)
+    old = snapshot.read_protocol(ROOT, files)
+    bundle = json.loads(files[snapshot.EXPERIMENTAL])
+    v2 = bundle["definitions"]["v2"]
+    usage = v2["TokenUsageBreakdown"]
+    usage["properties"]["input_tokens"] = usage["properties"].pop("inputTokens")
+    usage["required"] = [name.replace("inputT", "input_t") for name in usage["required"]]
+    v2["TurnInterruptParams"]["required"].append("reason")
+    v2["TurnSteerParams"]["properties"]["expectedTurnId"]["description"] = "Deprecated."
+    v2["ThreadReadParams"]["properties"]["includeTurns"] |= {"type": "string"}
+    del v2["Project"]["properties"]["id"]  # The runtime reads many an `id`, but not this one.
+    v2["Project"]["required"].remove("id")
+    new = snapshot.read_protocol(ROOT, files | {snapshot.EXPERIMENTAL: json.dumps(bundle).encode()})
+
+    _, ours, breaking, *_ = report.report(ROOT, old, new).split("\n## ")
+    found = {}
+    for entry in ours.split("\n- ")[1:]:
+        places = re.findall(r"`(\S+):(\d+)`", entry)
+        lines = [(ROOT / file).read_text("utf-8").split("\n")[int(n) - 1] for file, n in places]
+        found[entry.split("`")[1]] = "".join(lines)
+    expected = {
+        "types.TokenUsageBreakdown.input_tokens": '"inputTokens"',
+        "types.TurnInterruptParams.reason": '"turn/interrupt"',
+        "types.TurnSteerParams.expected_turn_id": '"expectedTurnId"',
+        "types.ThreadReadParams.include_turns": '"includeTurns"',
+    }
+    assert found.keys() == expected.keys() and "types.Project.id" in breaking
+    assert all(word in found[name] for name, word in expected.items())
