@@ -8,7 +8,7 @@ import signal
 import sys
 from pathlib import Path
 
-from . import capture, changelog, checks, ir, output, pins, releases, render, report, snapshot
+from . import capture, checks, ir, output, pins, releases, render, snapshot
 from .errors import GeneratorError
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -47,6 +47,8 @@ def check(arguments: argparse.Namespace) -> int:
 
 
 def sync(arguments: argparse.Namespace) -> int:
+    from . import changelog, report  # Not at the top, where `generate` and `check` would wait.
+
     before = _upstream()
     codex = _chosen_binary(arguments, before)
     _say(f"Capturing {codex}")
@@ -92,6 +94,8 @@ def _is_known_to_pip(version: str) -> bool:
 
 
 def compare(arguments: argparse.Namespace) -> int:
+    from . import report
+
     print(report.report(ROOT, _release(arguments.old), _release(arguments.new)), end="")
     return 0
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ast
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Literal
@@ -22,9 +23,10 @@ class _Leaf:
     def covers(self, other: _Leaf) -> bool:
         if self.name == "Any":
             return other.inside[: len(self.inside)] == self.inside
-        is_word = other.kind == "literal" and other.name[0] in "'\""
-        is_wider = (self.name, other.name) == ("float", "int") or (self.name == "str" and is_word)
-        return self.inside == other.inside and (self == other or is_wider)
+        wider = "float" if other.name == "int" else None
+        if other.kind == "literal":
+            wider = type(ast.literal_eval(other.name)).__name__
+        return self.inside == other.inside and self.name in (other.name, wider)
 
 
 @dataclass(frozen=True)
@@ -71,8 +73,8 @@ class Values:
         beside = [own for own in self.leaves if own.inside == leaf.inside]
         if leaf.kind == "class":
             return sum(own.kind == "class" for own in beside) > 1
-        is_enum = any(own.kind == "literal" for own in beside)
-        if is_enum and (leaf.kind == "literal" or leaf.name == "str"):
+        values = [own for own in beside if own.kind == "literal"]
+        if any(leaf.kind == "literal" or (leaf.name != "Any" and leaf.covers(v)) for v in values):
             return True
         return any(own.covers(leaf) for own in self.leaves)
 
@@ -85,7 +87,7 @@ def values_beside_members(alias: ir.Alias, types: ir.Types) -> Values:
     """What an alias allows besides its enum values and variants, which are items of their own."""
     every = types.alternatives(alias.type)
     others = [own for own in every if not isinstance(own, ir.Choice | ir.Ref)]
-    text = " | ".join(["..."] * (others != every) + [annotation(own) for own in others])
+    text = " | ".join(["<its members>"] * (others != every) + [annotation(own) for own in others])
     return Values(text, values_of(ir.union(others), types).leaves)
 
 

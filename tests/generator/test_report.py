@@ -123,6 +123,7 @@ def test_defaults_count(release):
         ({"enum": ["a", "b", "c"]}, {"enum": ["a", "b"]}, "Breaking", "Breaking"),
         ({"enum": ["a", "b"]}, TEXT, "Changed", "Changed"),
         (TEXT, {"enum": ["a", "b"]}, "Breaking", "Changed"),
+        ({"enum": [1, 2]}, NUMBER, "Changed", "Changed"),
         (ref("Cat"), ref("Dog"), "Breaking", "Breaking"),
         (ref("Cat"), {}, "Changed", "Breaking"),
         ({}, ref("Cat"), "Breaking", "Breaking"),
