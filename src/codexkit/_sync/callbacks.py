@@ -5,7 +5,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from .._core.server.handlers import Handlers
+from .._core.server.handlers import GUARDS, Handlers
 from .._inputs.options import with_approval_mode
 from .._io import threaded
 from ..errors import ValidationError
@@ -16,10 +16,13 @@ if TYPE_CHECKING:
 _CALLBACKS = ("on_approval", "on_user_input", "on_elicitation")
 
 
-def split_callbacks(given: Any, *, tools: bool = True) -> tuple[Handlers, dict[str, Any]]:
+def split_callbacks(
+    given: Any, *, tools: bool = True, guards: bool = False
+) -> tuple[Handlers, dict[str, Any]]:
     """The handlers among the keywords, and the options that are left for the server."""
     rest = dict(given)
-    callbacks = {name: rest.pop(name, None) for name in _CALLBACKS}
+    names = (*_CALLBACKS, *(name for name in GUARDS if guards or rest.get(name) is None))
+    callbacks = {name: rest.pop(name, None) for name in names}
     functions = list(rest.pop("tools", None) or ()) if tools else []
     for name, callback in callbacks.items():
         if callback is not None and not callable(callback):

@@ -4,9 +4,9 @@ and `typing.get_type_hints` do; see this package's `__init__`."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from ssl import SSLContext as SSLContext
-from typing import TypedDict
+from typing import Literal, TypeAlias, TypedDict, TypeVar
 
 from codexkit_protocol import options, raw, types
 from codexkit_protocol.rpc import Rpc as Rpc
@@ -22,22 +22,47 @@ from codexkit_protocol.options import (
 from .._inputs.options import ApprovalMode
 from .._io import threaded
 from ..approvals import ApprovalRequest
+from ..budget import Budget
+from ..call_context import CallContext
+from ..guards import Continue, Deny, Rewrite
+from ..mcp import McpServerConfig
 
 StartedLogin = raw.ChatgptLoginAccountResponse | raw.ChatgptDeviceCodeLoginAccountResponse
+
+R = TypeVar("R")
+_Callback: TypeAlias = (
+    Callable[[R], threaded.Returns[object]]
+    | Callable[[R, CallContext], threaded.Returns[object]]
+    | None
+)
 
 
 class Callbacks(TypedDict, total=False):
     approval_mode: ApprovalMode | None
-    on_approval: Callable[[ApprovalRequest], threaded.Returns[object]] | None
-    on_user_input: Callable[[types.ToolRequestUserInputParams], threaded.Returns[object]] | None
-    on_elicitation: (
-        Callable[[types.McpServerElicitationRequestParams], threaded.Returns[object]] | None
-    )
+    on_approval: _Callback[ApprovalRequest]
+    on_user_input: _Callback[types.ToolRequestUserInputParams]
+    on_elicitation: _Callback[types.McpServerElicitationRequestParams]
 
 
 class _WithTools(Callbacks, total=False):
     tools: Sequence[Callable[..., object]] | None
+    before_tool: Callable[..., threaded.Returns[Deny | Rewrite | None]] | None
+    after_tool: Callable[..., threaded.Returns[str | None]] | None
+    before_finish: Callable[..., threaded.Returns[Continue | None]] | None
+    mcp_servers: Mapping[str, McpServerConfig] | None
     trust_project: bool
+
+
+class _Bounds(TypedDict, total=False):
+    budget: Budget | None
+    track_changes: bool
+
+
+class _OfPrompt(_Bounds, total=False):
+    mode: Literal["plan"] | None
+
+
+class PursuitOptions(options.ThreadSettingsOptions, Callbacks, _Bounds): ...
 
 
 class StartOptions(options.ThreadStartOptions, _WithTools): ...
@@ -49,7 +74,7 @@ class ResumeOptions(options.ThreadResumeOptions, _WithTools): ...
 class ForkOptions(options.ThreadForkOptions, _WithTools): ...
 
 
-class RunOptions(options.RunOptions, _WithTools): ...
+class RunOptions(options.RunOptions, _WithTools, _OfPrompt): ...
 
 
-class TurnOptions(options.TurnOptions, Callbacks): ...
+class TurnOptions(options.TurnOptions, Callbacks, _OfPrompt): ...

@@ -22,6 +22,8 @@ class StoredThread(NamedTuple):
     """Whether its own file holds the developer instructions that were asked about."""
     forked_from: str | None = None
     has_note: bool = False
+    may_have_script: bool = True
+    """Whether a code-mode script may still be running, if the thread has stayed loaded."""
 
 
 class Note(NamedTuple):
@@ -37,6 +39,11 @@ class StoredThreads(Protocol):
 
     def parse(self, data: bytes, note: Note | None, instructions: str | None) -> StoredThread:
         """From files that were fetched."""
+
+    def note_data(self, lasting: Choice) -> bytes:
+        """The content of a note, for a turn that is about to change what Codex stores."""
+
+    def write_note(self, thread_id: str, lasting: Choice) -> None: ...
 
     def forget_note(self, thread_id: str) -> None: ...
 
