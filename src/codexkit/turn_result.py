@@ -12,11 +12,12 @@ from codexkit_protocol._lazy import LazyModule
 
 if TYPE_CHECKING:
     from codexkit_protocol import exec_events, types
+
+    from . import guards
 else:
     exec_events = LazyModule("codexkit_protocol.exec_events")
     types = LazyModule("codexkit_protocol.types")
-
-    from .guards import Denial
+    guards = LazyModule("codexkit.guards")
 
 T = TypeVar("T")
 
@@ -108,7 +109,7 @@ class TurnResult(Generic[T]):
     """As of the turn's last model call; `None` where that is not known, as on exec."""
     plan: str | None = None
     """What the model proposed in plan mode."""
-    denials: tuple[Denial, ...] = ()
+    denials: tuple[guards.Denial, ...] = ()
     """The calls that `before_tool` did not let through."""
     _items: Items = field(repr=False)
     _goal: Mapping[str, Any] | None = field(default=None, repr=False)

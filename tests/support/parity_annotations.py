@@ -93,7 +93,8 @@ class Annotations:
             if "properties" not in schema:
                 if "$ref" in schema:
                     return self.of_hint(self.named(schema["$ref"]), depth)
-                parts = schema.get("oneOf") or schema.get("anyOf")
+                branches = [*schema.get("oneOf", ()), *schema.get("anyOf", ())]
+                parts = [own for own in branches if not _only_requires(own)]
                 if parts := parts or (len(schema.get("allOf", ())) == 1 and schema["allOf"]):
                     return _joined(alternatives(part, depth) for part in parts)
             return _joined({alternative(own, depth)} for own in self.raw.variants(schema))
@@ -132,6 +133,10 @@ class Annotations:
         found = sorted(filter(fits, classes), key=lambda kind: len(self.fields(kind)))
         assert found, f"no class has the tags and the fields of {sorted(properties)}"
         return found[0]
+
+
+def _only_requires(branch):
+    return branch is not True and branch.keys() - {"title", "description"} == {"required"}
 
 
 def _classes(found):
