@@ -1,4 +1,5 @@
 import json
+import re
 import sys
 import tempfile
 from pathlib import Path
@@ -137,8 +138,9 @@ def test_options_reach_codex_and_an_omitted_one_sends_nothing(runner, model, tmp
         return json.dumps(psutil.Process().children()[-1].cmdline()[1:])
 
     model.script(command_line, command_line)
-    least = ["exec", "--config=features.goals=false", "--json", "--", "-"]
-    assert json.loads(runner.run("go").final_response) == least
+    ours = r"--config=(features\.goals|hooks|mcp_servers\.codexkit|.*\.CODEXKIT_HOOK_SECRET)\b"
+    argv = json.loads(runner.run("go").final_response)
+    assert [own for own in argv if not re.match(ours, own)] == ["exec", "--json", "--", "-"]
     assert model.requests[0].headers["originator"] == "codexkit"
     (model.codex_home / "p.config.toml").write_text('model = "from-profile"')
     result = runner.run(

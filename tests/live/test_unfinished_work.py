@@ -95,14 +95,32 @@ def test_run_waits_for_sub_agents_and_counts_them(codex, model, name):
     assert thread.run("Hello").usage.total_tokens == 15
 
 
-def test_exec_counts_its_sub_agents_and_leaves_none_working(api, model):
+@pytest.mark.parametrize("name", [None, "one-with-the-first-kind-of-agents"])
+def test_exec_waits_for_its_sub_agents_and_counts_them(api, model, name):
+    sleeper = Sleeper()
     with api.CodexExec() as runner:
-        result = runner.run("spawn $ true then wait 2")
-        counted = (result.usage.total_tokens, len(result.usage_by_agent))
-        assert counted == (15 * len(model.requests), 2) and "sub-agent" not in str(result.warnings)
-        result = runner.run("spawn wait 2 and $ touch late then wait 0.5")
+        thread = runner.thread_start(model=name)
+        result = thread.run("spawn wait 0.5 and $ env > late")
+        assert (model.workspace / "late").exists() and "sub-agent" not in str(result.warnings)
+        assert (result.usage.total_tokens, len(result.usage_by_agent)) == (
+            15 * len(model.requests),
+            2,
+        )
+        assert "CODEXKIT_HOOK_SECRET=\n" in (model.workspace / "late").read_text()
+        turn = thread.turn(f"{'spawn' if name else 'follow'} $ {sleeper.command}", timeout=FOREVER)
+        sleeper.wait_until_running()
+        expire(api, turn)
+        with pytest.raises(CodexTimeoutError):
+            turn.result()
+    sleeper.wait_until_gone()
+
+
+def test_an_ephemeral_exec_turn_with_a_sub_agent_claims_no_usage(api, model):
+    with api.CodexExec() as runner:
+        assert runner.run("Hello", ephemeral=True).usage.total_tokens == 15
+        result = runner.run("spawn wait 2 and $ touch late then wait 0.5", ephemeral=True)
+    assert result.usage is None and "ephemeral sub-agent" in str(result.warnings)
     assert calls_within(model, 2) == 0 and not (model.workspace / "late").exists()
-    assert "before the sub-agent" in str(result.warnings)
 
 
 @pytest.mark.parametrize("by", ["spawn", "follow"])

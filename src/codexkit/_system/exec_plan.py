@@ -4,16 +4,16 @@ from __future__ import annotations
 
 import os
 import time
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Any, get_args
 
 from codexkit_protocol import cli, types
 
-from .._core.process.plan import AgentWork, Prepared
+from .._core.process.plan import AgentWork, HookAddress, Prepared
 from .._core.runtime.host import Launch
 from .._core.turns import access
 from .._core.turns.access import Choice, Sandbox
-from .._core.wire import config_keys as keys, prose
+from .._core.wire import config_keys as keys, hook_facts, prose
 from .._core.wire.framing import encode, plain
 from .._inputs import exec_options
 from .._inputs.exec_options import Options, choice_in, layered, listed
@@ -29,6 +29,7 @@ from .launcher import Launcher
 if TYPE_CHECKING:
     from codexkit_protocol import raw
 
+_START_WAIT_MS = 2000  # for a sub-agent that has been given work to begin
 # A turn's own options that cannot change what Codex stores as the thread's settings.
 _HARMLESS: set[raw.ExecOptionsName] = {"image", "output_schema", "output_last_message", "color"}
 
@@ -73,19 +74,32 @@ class ExecPlan:
     def name_thread(self, thread_id: str) -> None:
         self._thread.take_id(thread_id, self._chosen)
 
-    def prepare(self) -> Prepared:
+    def prepare(self, hooks: HookAddress | None) -> Prepared:
         thread = self._thread
         self._is_first, self._began_ms = thread.id is None, time.time() * 1000
         with rollouts.opened(thread.path) as rollout:
             self._start = rollout.size
         options = self._decided_options()
-        command = self._command(options)
         config = self._config(options)
+        is_stored = not options.get("ephemeral") and self._review is None
+        hooks = (
+            hooks
+            if self._review is None and keys.lookup(config, keys.HOOKS_ON) is not False
+            else None
+        )
+        if hooks:
+            given = keys.layered(self.launcher.config, options["config"]).get(keys.HOOKS, {})
+            name = hook_facts.WAIT if is_stored else hook_facts.NOTE_AGENT
+            added = hook_facts.for_exec(name, hooks.url, given)
+            options["config"] = keys.layered(options["config"], added)
+        command = self._command(options)
         launch = self._launch(command, config)
+        if hooks:
+            launch.env.update(self.launcher.past_the_proxy())
+            launch.env[hook_facts.SECRET_VARIABLE] = hooks.secret
         before = thread.total() if self._review is None else None
         if thread.id is not None and self._to_note:  # Codex stores the options before it speaks.
             self.note_lasting_options()
-        is_stored = not options.get("ephemeral") and self._review is None
         return Prepared(launch, command.words, config, before, is_stored)
 
     def _decided_options(self) -> Options:
@@ -192,17 +206,32 @@ class ExecPlan:
         # The app-server calls a kind that its schema lacks "other".
         return info if isinstance(info, dict) or info in names else None
 
-    def agents(self) -> dict[str, AgentWork]:
+    def _agents(self) -> Iterator[tuple[str, float, rollouts.Rollout]]:
+        """Each that this turn has dealt with, and when it was last given work or a message."""
         with rollouts.opened(self._thread.path) as rollout:
-            unread = rollout.agents(self._start)
-        found: dict[str, AgentWork] = {}
-        while unread := unread - found.keys() - {self._thread.id}:
-            agent = unread.pop()
-            with rollouts.opened(rollouts.find(self.launcher.home, agent)) as rollout:
-                used = rollout.used_since(agent, self._began_ms)
-                found[agent] = AgentWork(used, rollout.has_completed())
-                unread |= rollout.agents(0) if used.total_tokens else set()
-        return found
+            unread = rollout.agents(self._began_ms)
+        seen = {self._thread.id}
+        while unread:
+            agent, time_ms = unread.popitem()
+            if agent not in seen:
+                seen.add(agent)
+                with rollouts.opened(rollouts.find(self.launcher.home, agent)) as rollout:
+                    yield agent, time_ms, rollout
+                    unread |= rollout.agents(self._began_ms)
+
+    def agents(self) -> dict[str, AgentWork]:
+        return {
+            agent: AgentWork(rollout.used_since(agent, self._began_ms), rollout.has_completed())
+            for agent, _, rollout in self._agents()
+        }
+
+    def has_agents_at_work(self) -> bool:
+        def is_at_work(given_ms: float, rollout: rollouts.Rollout) -> bool:
+            began_ms, ended_ms = rollout.newest_turn()
+            is_due = max(began_ms, ended_ms) < given_ms > time.time() * 1000 - _START_WAIT_MS
+            return is_due or began_ms > max(ended_ms, self._began_ms)
+
+        return any(is_at_work(given_ms, rollout) for _, given_ms, rollout in self._agents())
 
     def conclude(self, reported: Usage | None) -> Usage | None:
         if self._review is not None:

@@ -85,10 +85,10 @@ class Launcher:
             launch = self.launch(["app-server", *config_arguments(config)])
         except ValueError as error:
             raise ValidationError(str(error)) from None
-        launch.env.update(self._past_the_proxy())
+        launch.env.update(self.past_the_proxy())
         return launch
 
-    def _past_the_proxy(self) -> dict[str, str]:
+    def past_the_proxy(self) -> dict[str, str]:
         """Codex would send a proxy even its calls to our own listener, with their secret."""
         names = " ".join(self.env)
         with contextlib.suppress(OSError), open(f"{self.home}/{keys.VARIABLES_FILE}", "rb") as file:

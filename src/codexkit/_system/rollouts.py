@@ -106,13 +106,13 @@ class Rollout:
         lines = self._newest(b'"type":"%b"' % kind.encode(), start)
         return (own for own in lines if own.type == "event_msg" and own.payload.get("type") == kind)
 
-    def _items(self, kind: str, start: int) -> Iterator[tuple[int, dict[str, Any]]]:
+    def _items(self, kind: str, start: int) -> Iterator[tuple[Line, dict[str, Any]]]:
         for line in self._newest(b'"type":"%b"' % kind.encode(), start):
             item = (
                 line.payload.get("item") if line.payload.get("type") == "item_completed" else None
             )
             if isinstance(item, dict) and item.get("type") == kind:
-                yield line.offset, item
+                yield line, item
 
     @property
     def _meta(self) -> dict[str, Any] | None:
@@ -153,7 +153,7 @@ class Rollout:
 
     def newest_prompt(self, start: int) -> int | None:
         """Where the newest turn's prompt is, if that is at or after `start`."""
-        return next((offset for offset, _ in self._items("UserMessage", start)), None)
+        return next((line.offset for line, _ in self._items("UserMessage", start)), None)
 
     def messages(self, start: int) -> list[raw.AgentMessageThreadItem]:
         messages = []
@@ -168,12 +168,27 @@ class Rollout:
             return _camel_case((line.payload.get("error") or line.payload).get("codex_error_info"))
         return None
 
-    def agents(self, start: int) -> set[str]:
-        """The sub-agents that it has dealt with from `start` on."""
-        found = {item.get("agent_thread_id") for _, item in self._items("SubAgentActivity", start)}
-        for _, item in self._items("CollabAgentToolCall", start):
-            found.update(item.get("receiver_thread_ids") or ())
-        return {agent for agent in found if isinstance(agent, str)}
+    def agents(self, since_ms: float) -> dict[str, float]:
+        """The sub-agents that it has dealt with, and when it last did."""
+        found: dict[str, float] = {}
+        for kind in ("SubAgentActivity", "CollabAgentToolCall"):
+            for line, item in self._items(kind, 0):
+                if line.time_ms < since_ms:
+                    break
+                is_report = item.get("kind") in ("completed", "interrupted")
+                gives_work = not is_report and item.get("tool") not in ("wait", "close_agent")
+                for agent in item.get("receiver_thread_ids") or [item.get("agent_thread_id")]:
+                    if isinstance(agent, str):
+                        found[agent] = max(found.get(agent, 0), line.time_ms * gives_work)
+        return found
+
+    def newest_turn(self) -> tuple[float, float]:
+        """When a turn last began, and when one last ended; 0 for never."""
+        began, completed, aborted = (
+            next((line.time_ms for line in self._events(kind)), 0)
+            for kind in ("task_started", "task_complete", "turn_aborted")
+        )
+        return began, max(completed, aborted)
 
     def has_running_script(self) -> bool:
         """Whether the model was last told of a code-mode script that it is still running."""

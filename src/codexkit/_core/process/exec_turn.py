@@ -17,11 +17,12 @@ from ..turns import provider, usage
 from ..turns.life import Observers
 from ..turns.phases import WITH_CODEX, Phase
 from ..turns.turn import Parser, Turn
-from ..wire import decoding, failures, framing, prose, redaction
+from ..wire import decoding, failures, framing, hook_facts, prose, redaction
 from ..wire.failures import Failure
 from . import command
+from .agent_wait import AgentWait
 from .exec_messages import ExecMessages
-from .plan import Plan, Prepared
+from .plan import HookAddress, Plan, Prepared
 
 if TYPE_CHECKING:
     from codexkit_protocol import raw_exec
@@ -55,7 +56,7 @@ class ExecTurn(Turn):
         self._file_work = Queue()
         self.named: Future[str] = Future()  # its thread's id
         self._total: Usage | None = None
-        self._agents: dict[str, Usage] = {}
+        self._agents: dict[str, Usage | None] = {}
         self._last_error = ""
         self._never_started: Cancellable | None = None
         self._has_output = False
@@ -72,24 +73,38 @@ class ExecTurn(Turn):
         self._enqueue(queue, timeout, waits=queue.busy)
 
     async def _run(self) -> None:
+        wait = AgentWait(
+            self._host, self._plan, lambda: self.is_stopping or self.phase not in WITH_CODEX
+        )
         try:
-            self._prepared = await self._host.offload(self._plan.prepare)
-            if not self.finished.done:
-                await self._run_child()
+            await self._run_child(wait.address)
         except Exception:
-            await self._host.offload(self._plan.clean_up)
+            await self._clean_up(wait)
             raise
+        await self._clean_up(wait)
+
+    async def _clean_up(self, wait: AgentWait) -> None:
+        wait.close()
+        for agent in sorted(wait.unstored_agents):
+            self._agents[agent] = None
+            self._warn(f"codex exec neither awaits nor counts the ephemeral sub-agent {agent}")
         await self._host.offload(self._plan.clean_up)
 
-    async def _run_child(self) -> None:
+    async def _run_child(self, hooks: HookAddress | None) -> None:
+        self._prepared = await self._host.offload(lambda: self._plan.prepare(hooks))
+        if self.finished.done or self.is_stopping:
+            return
         plan, (launch, _, config, *_) = self._plan, self._prepared
         if plan.api_key and (text := provider.unused_key_warning(config, plan.api_key, launch.env)):
             self._warn(text)
         self._child = child = Child(self._host, launch, self._on_stdout, on_stderr=self._on_stderr)
-        self._move(Phase.SENT)
+        if not self.was_sent:
+            self._move(Phase.SENT)
         child.process.write(plan.stdin)
         child.process.close_stdin()
         returncode = await child.ended
+        if hooks and self.phase is Phase.SENT and re.search(prose.NO_MCP_HOOKS, child.stderr):
+            return await self._run_child(None)  # It has not read the prompt.
         async with self._file_work.slot():
             await self._conclude()
         if self.phase in WITH_CODEX and not self.is_stopping:
@@ -249,6 +264,7 @@ class ExecTurn(Turn):
 
     def _snapshot(self) -> TurnResult[Any]:
         self._messages.give_up()
+        self._missing_mcp_servers.pop(hook_facts.SERVER, None)
         for warning in self._missing_mcp_servers.values():
             self._warn(warning)
         return super()._snapshot()

@@ -22,6 +22,14 @@ class Prepared(NamedTuple):
     is_stored: bool
 
 
+class HookAddress(NamedTuple):
+    url: str
+    secret: str
+
+    def __repr__(self) -> str:
+        return f"HookAddress({self.url!r})"
+
+
 class AgentWork(NamedTuple):
     used: Usage
     has_completed: bool
@@ -45,7 +53,9 @@ class Plan(Protocol):
     def name_thread(self, thread_id: str) -> None:
         """Raises if that is not the thread that was to be resumed."""
 
-    def prepare(self) -> Prepared: ...
+    def prepare(self, hooks: HookAddress | None) -> Prepared:
+        """With `hooks`, Codex will call there when the model stops, or else, for a thread that
+        is not stored, when a sub-agent starts."""
 
     def note_lasting_options(self) -> None:
         """For a thread that has just got its id. `prepare` does it for one that had it."""
@@ -57,6 +67,8 @@ class Plan(Protocol):
 
     def agents(self) -> dict[str, AgentWork]:
         """What each sub-agent has done in this turn."""
+
+    def has_agents_at_work(self) -> bool: ...
 
     def conclude(self, reported: Usage | None) -> Usage | None:
         """The thread's total after the turn. Only a completed turn reports it."""

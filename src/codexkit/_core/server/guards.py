@@ -8,14 +8,13 @@ Invariants:
 
 from __future__ import annotations
 
-import os
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, Protocol
 
 from ...errors import JsonRpcError, ValidationError
 from ...guards import Denial, ToolCall
-from ..runtime.host import Listener
-from ..wire import config_keys as keys, framing, hook_facts
+from ..turns.hook_sink import HookSink
+from ..wire import config_keys as keys, hook_facts
 from ..wire.hook_facts import HookCall
 from . import contexts, verdicts
 from .callbacks import Callback
@@ -40,24 +39,20 @@ class Guards:
 
     def __init__(self, link: Link, inbound: Inbound, overrides: Mapping[str, Any]) -> None:
         self._link, self._inbound, self._overrides = link, inbound, overrides
-        self._listener: Listener | None = None
-        self._threads: dict[str, Guarded] = {}  # by secret
+        link.peer.check()
+        self._sink = HookSink(link.host, self._judge)
+        self.revoke, self.close = self._sink.revoke, self._sink.close
 
     def install(self, thread: Guarded, config: Mapping[str, Any]) -> tuple[str, dict[str, Any]]:
         """The thread's secret, and its overrides with the hooks added."""
-        self._link.peer.check()
         given = keys.layered(self._overrides, config)
         if keys.lookup(given, keys.HOOKS_ON) is False:
             raise _not_in_force(f"config= sets {keys.HOOKS_ON} to false")
-        self._listener = self._listener or self._link.host.listen(self)
-        self._threads[secret := os.urandom(32).hex()] = thread
+        secret = self._sink.admit(thread)
         names, hooks = thread.handlers.tool_guards, given.get(keys.HOOKS, {})
         rest = {key: own for key, own in config.items() if key.partition(".")[0] != keys.HOOKS}
-        added = hook_facts.overrides(names, self._listener.url, secret, hooks)
+        added = hook_facts.for_guards(names, self._sink.url, secret, hooks)
         return secret, keys.adding(rest, added)
-
-    def revoke(self, secret: str) -> None:
-        self._threads.pop(secret, None)
 
     async def check(self, thread: Guarded, configured: Mapping[str, Any]) -> None:
         """Codex says nothing when it leaves a hook out. `configured` lacks the hooks' overrides."""
@@ -81,39 +76,20 @@ class Guards:
         if states.get(keys.TERMINAL_INPUT) is not False:
             raise _not_in_force(f"Codex does not turn {keys.TERMINAL_INPUT} off")
 
-    def knows(self, secret: str) -> bool:
-        return secret in self._threads
-
-    def on_post(self, secret: str, request: Any, reply: Callable[[int, bytes], object]) -> None:
-        async def serve() -> None:
-            if "id" not in request:
-                reply(202, b"")
-                return
-            hook = hook_facts.hook_call(request)
-            verdict = hook and await self._judge(self._threads[secret], hook)
-            reply(200, framing.encode(hook_facts.mcp_reply(request, verdict)))
-
-        self._link.host.background(serve(), lambda error: reply(400, b""))
-
     async def _judge(self, thread: Guarded, hook: HookCall) -> Mapping[str, Any]:
         call, turn = verdicts.tool_call(hook, thread.handlers.tools), thread.feed.follower
         audience = self._inbound.audience_of(thread.id)
         job = self._inbound.start(audience, _callback(thread, hook, call))
         verdict = await job.outcome() if job else None
         if verdict is None:  # Its turn is over, or is stopping.
-            return verdicts.failed(hook.guard).for_codex
+            return verdicts.failed(hook.name).for_codex
         if turn and verdict.denial:
             turn.on_denial(Denial(call, verdict.denial))
         return verdict.for_codex
 
-    def close(self) -> None:
-        self._threads.clear()
-        if self._listener is not None:
-            self._listener.close()
-
 
 def _callback(thread: Guarded, hook: HookCall, call: ToolCall) -> Callback[Verdict]:
-    guard, is_before = thread.handlers.callbacks[hook.guard], hook.guard == "before_tool"
+    guard, is_before = thread.handlers.callbacks[hook.name], hook.name == "before_tool"
     read = verdicts.before_tool if is_before else verdicts.after_tool
 
     def run() -> Any:
@@ -121,11 +97,11 @@ def _callback(thread: Guarded, hook: HookCall, call: ToolCall) -> Callback[Verdi
         return contexts.call(guard, arguments, lambda: contexts.of_guard(hook, call))
 
     return Callback(
-        hook.guard,
+        hook.name,
         guard,
         run,
         lambda value: read(call, value),
-        lambda _: verdicts.failed(hook.guard),
+        lambda _: verdicts.failed(hook.name),
     )
 
 

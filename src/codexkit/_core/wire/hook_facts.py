@@ -1,4 +1,4 @@
-"""How Codex calls out before and after a tool call: with a hook that calls a tool of an MCP server.
+"""How Codex calls the SDK in the middle of a turn: with a hook that calls a tool of an MCP server.
 No schema covers this, so `tests/live/test_guards.py` holds it to the real binary."""
 
 from __future__ import annotations
@@ -14,7 +14,9 @@ import orjson
 from ..._version import __version__
 from . import config_keys as keys
 
-SERVER = "codexkit_guards"
+SERVER = "codexkit"
+WAIT, NOTE_AGENT = "wait_for_agents", "note_agent"
+SECRET_VARIABLE = "CODEXKIT_HOOK_SECRET"
 SHELL, PATCH, MCP_PREFIX = "Bash", "apply_patch", "mcp__"
 TEXT_KEY = "command"  # of a shell command's arguments, and of a patch's
 GO_ON: dict[str, Any] = {}
@@ -33,17 +35,20 @@ class _Event(NamedTuple):
     table: str
     label: str
     fields: tuple[str, ...]
+    fails_closed: bool = True
 
 
-# By the name of the guard, which is also that of the MCP tool.
+# By the name of the MCP tool, which for a guard is the guard's.
 _EVENTS = {
     "before_tool": _Event("PreToolUse", "pre_tool_use", _FIELDS),
     "after_tool": _Event("PostToolUse", "post_tool_use", (*_FIELDS, "tool_response")),
+    WAIT: _Event("Stop", "stop", (), fails_closed=False),  # Blocking a stop would loop.
+    NOTE_AGENT: _Event("SubagentStart", "subagent_start", (), fails_closed=False),
 }
 
 
 class HookCall(NamedTuple):
-    guard: str
+    name: str
     thread_id: str
     turn_id: str
     call_id: str
@@ -53,26 +58,37 @@ class HookCall(NamedTuple):
     output: Any
 
 
-def overrides(guards: set[str], url: str, secret: str, hooks: Mapping[str, Any]) -> dict[str, Any]:
-    """What puts the guards in force. `hooks` are the caller's own overrides of that table, which
-    these would replace. Codex trusts a hook by its place and its hash."""
+def for_guards(names: set[str], url: str, secret: str, hooks: Mapping[str, Any]) -> dict[str, Any]:
+    """The overrides that put these guards in force."""
+    server = {"url": url, "http_headers": {"Authorization": f"Bearer {secret}"}, "required": True}
+    # No hook sees what is typed into a running command.
+    return _overrides(names, server, hooks) | {keys.HOOKS_ON: True, keys.TERMINAL_INPUT: False}
+
+
+def for_exec(name: str, url: str, hooks: Mapping[str, Any]) -> dict[str, Any]:
+    """Those for `WAIT` or `NOTE_AGENT`. They go on a command line, so the secret is in a variable."""
+    server = {"url": url, "bearer_token_env_var": SECRET_VARIABLE}
+    return _overrides({name}, server, hooks) | {f"{keys.COMMAND_VARIABLES}.{SECRET_VARIABLE}": ""}
+
+
+def _overrides(names: set[str], server: dict[str, Any], hooks: Mapping[str, Any]) -> dict[str, Any]:
+    """`hooks` are the caller's own overrides of that table, which these replace. Codex trusts a
+    hook by its place and its hash."""
     hooks, state = dict(hooks), dict(hooks.get("state", {}))
     source = "C:\\<session-flags>\\" if os.name == "nt" else "/<session-flags>/"
-    for guard in sorted(guards):
-        event = _EVENTS[guard]
-        hook = {"type": "mcp_tool", "server": SERVER, "tool": guard, "timeout": _NO_LIMIT}
-        hook |= {"input": {name: f"${{{name}}}" for name in event.fields}, "onFailure": "block"}
+    for name in sorted(names):
+        event = _EVENTS[name]
+        hook = {"type": "mcp_tool", "server": SERVER, "tool": name, "timeout": _NO_LIMIT}
+        hook["input"] = {field: f"${{{field}}}" for field in event.fields}
+        hook |= {"onFailure": "block"} if event.fails_closed else {}
         identity = {"event_name": event.label, "hooks": [hook]}
         digest = hashlib.sha256(orjson.dumps(identity, option=orjson.OPT_SORT_KEYS)).hexdigest()
         earlier = hooks.get(event.table, [])
         hooks[event.table] = [*earlier, {"hooks": [hook]}]
         place = f"{source}config.toml:{event.label}:{len(earlier)}:0"
         state[place] = {"enabled": True, "trusted_hash": f"sha256:{digest}"}
-    server = {"url": url, "http_headers": {"Authorization": f"Bearer {secret}"}, "required": True}
     return {
         keys.HOOKS: hooks | {"state": state},
-        keys.HOOKS_ON: True,
-        keys.TERMINAL_INPUT: False,  # No hook sees what is typed into a running command.
         f"{keys.MCP_SERVERS}.{SERVER}": server | {"tool_timeout_sec": _NO_LIMIT},
     }
 
@@ -82,15 +98,15 @@ def hook_call(request: Mapping[str, Any]) -> HookCall | None:
     if request["method"] != "tools/call":
         return None
     params = request["params"]
-    event = params["arguments"]
+    event = params.get("arguments") or {}
     return HookCall(
-        guard=params["name"],
+        name=params["name"],
         thread_id=params["_meta"]["threadId"],
-        turn_id=event["turn_id"],
-        call_id=event["tool_use_id"],
-        folder=event["cwd"],
-        tool=event["tool_name"],
-        input=event["tool_input"],
+        turn_id=event.get("turn_id", ""),
+        call_id=event.get("tool_use_id", ""),
+        folder=event.get("cwd", ""),
+        tool=event.get("tool_name", ""),
+        input=event.get("tool_input"),
         output=event.get("tool_response"),
     )
 

@@ -56,6 +56,7 @@ MCP_LEFT_OUT = r"omitting pending optional MCP server server_name=(.*)"
 # The command line.
 ARGUMENT_REFUSED = r"(?:unexpected argument|unrecognized subcommand|invalid value) '([^'=]*)"
 UNKNOWN_COMMAND = r"unrecognized subcommand"
+NO_MCP_HOOKS = r"unknown variant `mcp_tool`"  # on an old release
 NEEDS_TERMINAL = r"not a terminal|TERM is set"
 STDERR_NOISE = rf"^WARNING|{MCP_LOG_LINE}"
 VERSION = r"\d+\.\d+\.\d+\S*"
