@@ -148,7 +148,7 @@ class Unknown(_HasWireForm):
 
     @classmethod
     def _from_pydantic(cls, data: dict[str, Any]) -> "Unknown":
-        raise ValueError(f"JSON cannot be told to be an {cls.__name__}")
+        raise ValueError(f"an {cls.__name__} cannot be read from JSON alone")
 
     @classmethod
     def __get_pydantic_core_schema__(cls, source: Any, handler: Any) -> Any:

@@ -4,6 +4,8 @@ import inspect
 import subprocess
 import sys
 
+import pydantic
+
 from tests.support.checkout import ROOT
 
 TEXT, NUMBER = {"type": "string"}, {"type": "integer"}
@@ -74,6 +76,14 @@ def test_ordinary_json_schema_gets_precise_types_that_pass_mypy(generate, tmp_pa
     cache = f"--cache-dir={ROOT / '.mypy_cache' / 'tiny'}"
     done = subprocess.run([*command, cache], cwd=tmp_path, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout
+
+
+def test_pydantic_takes_a_type_that_holds_itself(generate):
+    tiny, _ = generate(ORDINARY)
+    adapter, tree = pydantic.TypeAdapter(tiny.types.Node), {"name": "a", "children": []}
+    read = adapter.validate_python({"name": "b", "children": [tree]})
+    assert (read.children[0].name, adapter.dump_python(read)["children"]) == ("a", [tree])
+    assert list(adapter.json_schema()["$defs"]) == ["Node"]
 
 
 def test_what_has_no_precise_type_is_raw_json_and_reported(generate):
