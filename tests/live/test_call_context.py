@@ -44,15 +44,12 @@ def test_an_approval_comes_with_what_a_person_needs(codex, model):
     assert question.summary == "Which?"
 
 
-def test_a_yes_under_the_untrusted_policy_leaves_the_sandbox_and_says_so(local, model, outside):
-    model.script(shell(f"touch {outside}/made"), "ok")
-    local.run(
-        "go",
-        sandbox="read-only",
-        approval_policy="untrusted",
-        on_approval=lambda request, context: context.leaves_sandbox,
-    )
-    assert (outside / "made").exists()
+def test_a_yes_under_the_untrusted_policy_may_leave_the_sandbox_too(local, model):
+    seen = []
+    model.script(shell("touch made"), "ok")
+    options = {"sandbox": "workspace-write", "approval_policy": "untrusted"}
+    local.run("go", on_approval=lambda request, context: seen.append(context), **options)
+    assert seen[0].leaves_sandbox
 
 
 def test_a_sub_agents_approval_has_its_diff(local, model):

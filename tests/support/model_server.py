@@ -5,6 +5,7 @@ import copy
 import orjson
 
 from codexkit._core.runtime.host import Host
+from codexkit._core.runtime.log import Log
 from codexkit._core.runtime.signals import Future
 from codexkit._io.shell import attempt
 from codexkit.errors import TransportClosedError
@@ -30,7 +31,7 @@ class StillHost(Host):
     spawn = dial = listen = offload = None
 
     def __init__(self):
-        super().__init__()
+        super().__init__(Log())
         self.time, self.timers, self.calls = 0, [], []
 
     def now(self):

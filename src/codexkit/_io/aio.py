@@ -21,7 +21,7 @@ from .._core.runtime.host import (
     SocketSink,
     UserCall,
 )
-from .._core.runtime.scheduler import run_logged
+from .._core.runtime.log import Log
 from .._core.runtime.signals import Future, Signal
 from ..errors import CodexError
 from . import sources
@@ -85,8 +85,8 @@ def _wake(waiter: asyncio.Future[None]) -> None:
 class Shell(BaseShell):
     _loop: asyncio.AbstractEventLoop
 
-    def __init__(self) -> None:
-        super().__init__()
+    def __init__(self, logger: Any = None) -> None:
+        super().__init__(Log(logger))
         self._bound: asyncio.AbstractEventLoop | None = None
         self._trees: weakref.WeakSet[ProcessTree] = weakref.WeakSet()
         self._sockets: weakref.WeakSet[LoopSocket] = weakref.WeakSet()
@@ -113,7 +113,7 @@ class Shell(BaseShell):
 
     def deliver(self, action: Callable[..., object], *arguments: Any) -> None:
         with contextlib.suppress(RuntimeError):  # The loop has closed.
-            self._loop.call_soon_threadsafe(run_logged, action, *arguments)
+            self._loop.call_soon_threadsafe(self.log.run, action, *arguments)
 
     def defer(self, action: Callable[[], object]) -> None:
         if self._bound is not None and not self.forked:
@@ -173,7 +173,7 @@ class Shell(BaseShell):
     now = staticmethod(time.monotonic)
 
     def later(self, delay: float, action: Callable[[], object]) -> Cancellable:
-        return self._loop.call_later(delay, run_logged, action)
+        return self._loop.call_later(delay, self.log.run, action)
 
     def spawn(self, launch: Launch, sink: ProcessSink) -> Process:
         if sys.platform == "win32":  # Its loop cannot watch ordinary pipes.

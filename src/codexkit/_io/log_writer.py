@@ -4,19 +4,16 @@ get its reply."""
 
 from __future__ import annotations
 
+import contextlib
 import threading
 import time
-import weakref
 from collections import deque
 from collections.abc import Callable
 from typing import Any
 
-from .._core.runtime import log
-from .._core.runtime.scheduler import run_logged
 from .shell import start_worker
 
 _PATIENCE = 1.0  # how long a caller waits for a handler
-_writers: set[weakref.ref[LogWriter]] = set()
 
 
 class LogWriter:
@@ -25,7 +22,6 @@ class LogWriter:
         self.unwritten: deque[Callable[[], object]] = deque()  # The first is being written.
         self._worker: threading.Thread | None = None
         self._stuck_on: object = None
-        _writers.add(weakref.ref(self, _writers.discard))
 
     def take(self, write: Callable[[], object]) -> bool:
         """Says whether it will write this, as it does if the caller holds its lock."""
@@ -43,7 +39,8 @@ class LogWriter:
         with self._lock:
             write = self.unwritten[0]
         while True:
-            run_logged(write)
+            with contextlib.suppress(Exception):  # There is nowhere left to report it.
+                write()
             with self._lock:
                 self.unwritten.popleft()
                 if not self.unwritten:
@@ -60,11 +57,3 @@ class LogWriter:
                 self._stuck_on = next(iter(list(self.unwritten)), None)
                 return
             time.sleep(0.0002)
-
-
-def _postpone(write: Callable[[], object]) -> bool:
-    writers = (reference() for reference in list(_writers))
-    return any(writer is not None and writer.take(write) for writer in writers)
-
-
-log.postpone = _postpone

@@ -82,6 +82,9 @@ class ProcessTree:
             else:
                 self.popen.send_signal(getattr(signal, name))
 
+    def has_exited(self) -> bool:
+        return self.popen.poll() is not None
+
     def kill(self) -> None:
         is_running = self.popen.returncode is None
         tree = process_search.with_descendants(self.popen.pid) if is_running else []

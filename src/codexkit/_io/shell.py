@@ -10,6 +10,7 @@ from contextlib import AbstractContextManager
 from typing import Any, TypeVar
 
 from .._core.runtime.host import Host, Listener, RequestSink, UserCall
+from .._core.runtime.log import Log
 from .._core.runtime.signals import Future
 from ..errors import CodexError
 
@@ -17,8 +18,8 @@ T = TypeVar("T")
 
 
 class BaseShell(Host):
-    def __init__(self) -> None:
-        super().__init__()
+    def __init__(self, log: Log) -> None:
+        super().__init__(log)
         self._pid = os.getpid()
 
     @property

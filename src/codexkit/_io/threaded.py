@@ -26,7 +26,7 @@ from .._core.runtime.host import (
     SocketSink,
     UserCall,
 )
-from .._core.runtime.scheduler import run_logged
+from .._core.runtime.log import Log
 from .._core.runtime.signals import Future, Signal
 from ..errors import SpawnError, ValidationError
 from .log_writer import LogWriter
@@ -71,11 +71,11 @@ class _RunsOn:
 
 
 class Shell(BaseShell):
-    def __init__(self) -> None:
-        super().__init__()
+    def __init__(self, logger: Any = None) -> None:
         # Reentrant, because a finalizer may call the SDK from inside the core.
         self._lock: Any = threading.RLock()
-        self._log = LogWriter(self._lock)
+        self._log_writer = LogWriter(self._lock)
+        super().__init__(Log(logger, self._log_writer.take))
         self._handed_over: deque[Callable[[], object]] = deque()
         self._workers: set[threading.Thread] = set()
         # Nearly every timer is cancelled, so setting one must be cheap; firing need not be.
@@ -139,11 +139,11 @@ class Shell(BaseShell):
     def _take_over(self) -> None:
         with self._lock:
             while self._handed_over:
-                run_logged(self._handed_over.popleft())
+                self.log.run(self._handed_over.popleft())
 
     def deliver(self, action: Callable[..., object], *arguments: Any) -> None:
         with self._lock:
-            run_logged(action, *arguments)
+            self.log.run(action, *arguments)
 
     def until(self, signal: Signal, ready: Callable[[], bool]) -> None:
         self._refuse_fork()
@@ -155,11 +155,11 @@ class Shell(BaseShell):
                 break
             while not gate.acquire(True, _SLICE):
                 pass
-        if self._log.unwritten:
-            self._log.catch_up()
+        if self._log_writer.unwritten:
+            self._log_writer.catch_up()
 
     def wait(self, future: Future[T]) -> T:
-        if not future.done or self._log.unwritten:
+        if not future.done or self._log_writer.unwritten:
             self.until(future, future.is_done)
         return future.result()
 
@@ -212,7 +212,7 @@ class Shell(BaseShell):
                 now = time.monotonic()
                 for timer in [own for own, when in self._timers.items() if when <= now]:
                     if self._timers.pop(timer, None) is not None:
-                        run_logged(timer.action)
+                        self.log.run(timer.action)
             self._alarm = None
 
     def spawn(self, launch: Launch, sink: ProcessSink) -> Process:

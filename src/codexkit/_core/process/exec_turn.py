@@ -153,8 +153,8 @@ class ExecTurn(Turn):
         self.changed.fire()
 
     def _receive(self, event: raw_exec.Event) -> None:
-        if log.wire_enabled():
-            log.wire("<-", event, self._plan.launcher.secrets)
+        if self._host.log.wire_enabled():
+            self._host.log.wire("<-", event, self._plan.launcher.secrets)
         if self._never_started is not None:
             self._never_started.cancel()
         try:

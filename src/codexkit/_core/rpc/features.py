@@ -70,7 +70,7 @@ class Features:
         """The server's complaint about a bad request; empty if it lacks the method or has none."""
         for drops in itertools.count():
             try:
-                await self._peer.request_unchecked(method, params)
+                await self._peer.request(method, params, is_checked=False)
                 break
             except MethodNotFoundError:
                 break

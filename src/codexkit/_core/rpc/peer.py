@@ -31,9 +31,8 @@ Validator = Callable[[str, Literal["params", "response"], Any], str | None]
 
 _INITIALIZE: raw.RequestMethod = "initialize"
 _LOG_IN: raw.RequestMethod = "account/login/start"
-_CLIENT: raw.ClientInfo = {"name": "codexkit", "title": "codexkit", "version": __version__}
+CLIENT: raw.ClientInfo = {"name": "codexkit", "title": "codexkit", "version": __version__}
 _CAPABILITIES: raw.InitializeCapabilities = {"experimentalApi": True}
-_HELLO: raw.InitializeParams = {"clientInfo": _CLIENT, "capabilities": _CAPABILITIES}
 
 
 class Listener(Protocol):
@@ -49,14 +48,22 @@ class Peer:
     _listener: Listener
 
     def __init__(
-        self, host: Host, timeout: float | None, validator: Validator | None, secrets: list[str]
+        self,
+        host: Host,
+        timeout: float | None,
+        validator: Validator | None,
+        secrets: list[str],
+        client: raw.ClientInfo = CLIENT,
     ) -> None:
+        self._client = client
         self.timeout, self.validator, self._secrets = timeout, validator, list(secrets)
+        self._log = host.log
         self._requests = RequestTable(host, self.write)
         self._transport: Transport | None = None
         self.server_info: Any = {}
         self.version: str | None = None
         self.error: CodexError | None = None
+        self.outage: CodexError | None = None  # The server has died, and no other is on its way.
 
     def listen(self, listener: Listener) -> None:
         self._listener = listener
@@ -64,7 +71,8 @@ class Peer:
     async def attach(self, transport: Transport, timeout: float | None, key: str | None) -> None:
         """Shake hands, log in if there is a `key`, and let the waiting requests go."""
         self._transport = transport
-        info: raw.InitializeResponse = await self._before_the_rest(_INITIALIZE, _HELLO, timeout)
+        hello: raw.InitializeParams = {"clientInfo": self._client, "capabilities": _CAPABILITIES}
+        info: raw.InitializeResponse = await self._before_the_rest(_INITIALIZE, hello, timeout)
         self.server_info = info or {}
         version = re.search(prose.SERVER_VERSION, str(info and info.get("userAgent")))
         self.version = version[1] if version else None
@@ -89,6 +97,18 @@ class Peer:
         self._transport = None
         self._requests.pause(may_repeat, lost)
 
+    def hold(self) -> None:
+        """Requests wait for the next transport."""
+        self.outage = None
+        self._requests.hold()
+
+    def lose_server(self, cause: CodexError, *, is_another_coming: bool) -> None:
+        """What was in flight fails. If no other server is coming, so does all else for now."""
+        self._transport, self.outage = None, None if is_another_coming else cause
+        self._requests.pause(lambda method: False, lambda method: cause)
+        if self.outage:
+            self._requests.fail_all(cause)
+
     def fail(self, error: CodexError) -> None:
         self.error = self.error or error
         self._requests.fail_all(self.error)
@@ -111,27 +131,19 @@ class Peer:
         timeout: float | None = None,
         urgent: bool = False,
         after: Future[None] | None = None,
+        trace: raw.W3cTraceContext | None = None,
+        *,
+        is_checked: bool = True,
     ) -> Request:
         """Send `params`, which are plain JSON data, once `after` is done."""
-        if self.validator and (fault := self.validator(method, "params", params)):
-            self.check()
+        if (error := self.error or self.outage) is not None:
+            raise copy_of(error)
+        if self.validator and is_checked and (fault := self.validator(method, "params", params)):
             raise ValidationError(fault)
         if method == _LOG_IN and isinstance(params, dict):
             self._keep_secret(params)  # type: ignore[arg-type]
-        return self.request_unchecked(method, params, timeout, urgent, after)
-
-    def request_unchecked(
-        self,
-        method: str,
-        params: Any,
-        timeout: float | None = None,
-        urgent: bool = False,
-        after: Future[None] | None = None,
-    ) -> Request:
-        if self.error is not None:
-            self.check()
         timeout = self.timeout if timeout is None else timeout
-        return self._requests.send(method, params, timeout, urgent=urgent, after=after)
+        return self._requests.send(method, params, timeout, urgent=urgent, after=after, trace=trace)
 
     def _keep_secret(self, login: raw.ApiKeyLoginAccountParams) -> None:
         if isinstance(key := login.get("apiKey"), str) and len(key) >= 8:
@@ -143,17 +155,17 @@ class Peer:
     def write(self, line: bytes) -> None:
         if self._transport is not None:
             self._transport.send(line)
-        if log.wire_enabled():
-            log.wire("->", orjson.loads(line), self._secrets)
+        if self._log.wire_enabled():
+            self._log.wire("->", orjson.loads(line), self._secrets)
 
     def receive(self, messages: list[Any]) -> None:
         """Hands everything on in order. Raises `ProtocolError` if memory runs out."""
         if self.error is not None:
             return
         try:
-            if log.wire_enabled():
+            if self._log.wire_enabled():
                 for message in messages:
-                    log.wire("<-", message, self._secrets)
+                    self._log.wire("<-", message, self._secrets)
             self._receive(messages)
         except MemoryError:
             raise framing.out_of_memory() from None
@@ -172,13 +184,13 @@ class Peer:
             except MemoryError:
                 raise
             except Exception as error:
-                ignore_malformed(error)
+                self._log.malformed(error)
         if start < len(messages):
             self._listener.on_notifications(messages[start:] if start else messages)
 
     def receive_junk(self, line: bytes) -> None:
         shown = self.scrub(line[:2000].decode(errors="replace"))[:200]
-        log.warning(f"codex sent a line that is not JSON: {shown!r}")
+        self._log.warning(f"codex sent a line that is not JSON: {shown!r}")
         reply = re.match(rb'\{"id":\s*(\d{1,18}),\s*"(result|error)"', line)
         request = self._requests.in_flight.get(int(reply[1])) if reply else None
         if request is not None and line.endswith(b"}"):
@@ -190,7 +202,7 @@ class Peer:
         refusal: raw.JSONRPCError = message
         request = self._requests.in_flight.get(reply["id"])
         if request is None:
-            return log.warning(f"ignored a reply to {reply['id']!r:.40}, which nobody awaits")
+            return self._log.warning(f"ignored a reply to {reply['id']!r:.40}, which nobody awaits")
         error: Exception | None = None
         if (failure := refusal.get("error")) is not None:
             error = self._refusal(request.method, failure)
@@ -209,8 +221,3 @@ class Peer:
         code = failure["code"] if isinstance(failure.get("code"), int) else -32603
         text = self.scrub(str(failure.get("message")))
         return failures.rpc_error(code, text, failure.get("data"), method, self.version)
-
-
-def ignore_malformed(error: Exception) -> None:
-    """One bad message must not cost the rest, or the reader."""
-    log.warning(f"ignored a malformed message from codex: {error!r:.200}")

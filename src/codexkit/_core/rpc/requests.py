@@ -57,6 +57,7 @@ class RequestTable:
         urgent: bool,
         at_once: bool = False,
         after: Future[None] | None = None,
+        trace: raw.W3cTraceContext | None = None,
     ) -> Request:
         """`at_once` is for the handshake, which goes out while the rest is paused."""
         request = Request()
@@ -64,6 +65,8 @@ class RequestTable:
         message: raw.JSONRPCRequest = {"id": request.id, "method": method, "params": params}
         if params is None:
             del message["params"]
+        if trace is not None:
+            message["trace"] = trace
         request.method, request.data, request.urgent = method, encode(message), urgent
         request.attempts, request.timer = 0, None
         self._unfinished[request.id] = request
@@ -88,6 +91,10 @@ class RequestTable:
     def resume(self) -> None:
         self._paused = False
         self._pump()
+
+    def hold(self) -> None:
+        """Send no more, but go on taking replies."""
+        self._paused = True
 
     def pause(self, may_repeat: Callable[[str], bool], lost: Callable[[str], CodexError]) -> None:
         """The transport is gone. What was in flight waits for the next, or ends with `lost`."""

@@ -48,6 +48,9 @@ class Process(Protocol):
     def signal(self, name: str) -> None:
         """Send "SIGINT" or "SIGTERM" to the process group."""
 
+    def has_exited(self) -> bool:
+        """It may know before its sink has been told."""
+
     def kill(self) -> None:
         """End the process and everything that it started. It may block."""
 

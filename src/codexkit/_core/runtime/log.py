@@ -1,4 +1,4 @@
-"""Logging. `logging` is imported only for what must be seen even if nobody has set it up."""
+"""One client's log. `logging` is imported only for what must be seen even if nobody set it up."""
 
 from __future__ import annotations
 
@@ -10,32 +10,12 @@ import orjson
 
 from codexkit_protocol import redact
 
+from ...errors import CodexError
+
 if TYPE_CHECKING:
     import logging
 
 _DEBUG, _WARNING, _ERROR = 10, 30, 40
-_loggers: dict[str, logging.Logger] = {}
-
-postpone: Callable[[Callable[[], object]], bool] | None = None
-"""Set by a shell that has a lock. Says whether it has taken on the writing of a record."""
-
-
-def _logger(name: str) -> logging.Logger:
-    if name not in _loggers:
-        import logging
-
-        _loggers[name] = logging.getLogger(name)
-        if name == "codexkit.server":  # These are in `result.warnings` too; keep stderr quiet.
-            _loggers[name].addHandler(logging.NullHandler())
-    return _loggers[name]
-
-
-def _log(name: str, level: int, text: str, error: BaseException | None = None) -> None:
-    def write() -> None:
-        _logger(name).log(level, "%s", text, exc_info=error)
-
-    if _logger(name).isEnabledFor(level) and not (postpone and postpone(write)):
-        write()
 
 
 def scrub(text: str, secrets: Iterable[str]) -> str:
@@ -44,26 +24,65 @@ def scrub(text: str, secrets: Iterable[str]) -> str:
     return text
 
 
-def warning(text: str) -> None:
-    _log("codexkit", _WARNING, text)
+class Log:
+    """`postpone` is for a shell that has a lock. It says whether it will write a record later."""
 
+    def __init__(
+        self,
+        logger: logging.Logger | None = None,
+        postpone: Callable[[Callable[[], object]], bool] = lambda write: False,
+    ) -> None:
+        self._given, self._postpone = logger, postpone
+        self._loggers: dict[str, logging.Logger] = {}
 
-def exception(text: str, error: BaseException) -> None:
-    _log("codexkit", _ERROR, text, error)
+    def _logger(self, child: str) -> logging.Logger:
+        if child not in self._loggers:
+            import logging
 
+            top = self._given or logging.getLogger("codexkit")
+            self._loggers[child] = top.getChild(child) if child else top
+        return self._loggers[child]
 
-def server_warning(text: str) -> None:
-    if "logging" in sys.modules:
-        _log("codexkit.server", _WARNING, text)
+    def _log(self, child: str, level: int, text: str, error: BaseException | None = None) -> None:
+        def write() -> None:
+            logger.log(level, "%s", text, exc_info=error)
 
+        if (logger := self._logger(child)).isEnabledFor(level) and not self._postpone(write):
+            write()
 
-def wire_enabled() -> bool:
-    return "logging" in sys.modules and _logger("codexkit.wire").isEnabledFor(_DEBUG)
+    def warning(self, text: str) -> None:
+        self._log("", _WARNING, text)
 
+    def exception(self, text: str, error: BaseException) -> None:
+        self._log("", _ERROR, text, error)
 
-def wire(direction: str, message: Any, secrets: Iterable[str]) -> None:
-    try:
-        text = message if isinstance(message, str) else orjson.dumps(redact(message)).decode()
-    except (TypeError, RecursionError):
-        text = "(nested too deeply to show)"
-    _log("codexkit.wire", _DEBUG, f"{direction} {scrub(text, secrets)}")
+    def unexpected(self, work: str, error: BaseException) -> None:
+        """The SDK's own errors are left to whoever gets them."""
+        if isinstance(error, Exception) and not isinstance(error, CodexError):
+            self.exception(f"{work} failed", error)
+
+    def malformed(self, error: Exception) -> None:
+        """One bad message must not cost the rest, or the reader."""
+        self.warning(f"ignored a malformed message from codex: {error!r:.200}")
+
+    def run(self, action: Callable[..., object], *arguments: Any) -> None:
+        """For a loop that serves many, and must outlive the fault of one."""
+        try:
+            action(*arguments)
+        except Exception as error:
+            self.exception("a step of the SDK failed", error)
+
+    def server_warning(self, text: str) -> None:
+        """These are in `result.warnings` too, so with no handler they stay off stderr."""
+        if "logging" in sys.modules and self._logger("server").hasHandlers():
+            self._log("server", _WARNING, text)
+
+    def wire_enabled(self) -> bool:
+        return "logging" in sys.modules and self._logger("wire").isEnabledFor(_DEBUG)
+
+    def wire(self, direction: str, message: Any, secrets: Iterable[str]) -> None:
+        try:
+            text = message if isinstance(message, str) else orjson.dumps(redact(message)).decode()
+        except (TypeError, RecursionError):
+            text = "(nested too deeply to show)"
+        self._log("wire", _DEBUG, f"{direction} {scrub(text, secrets)}")

@@ -11,14 +11,15 @@ from collections.abc import Callable, Coroutine
 from typing import Any, TypeVar
 
 from ...errors import CodexError, TransportClosedError
-from . import log
+from .log import Log
 from .signals import Future, Signal
 
 T = TypeVar("T")
 
 
 class Scheduler:
-    def __init__(self) -> None:
+    def __init__(self, log: Log) -> None:
+        self.log = log
         self._ready: deque[tuple[Coroutine[Any, Any, Any], Future[Any]]] = deque()
         self._running = False
 
@@ -40,7 +41,7 @@ class Scheduler:
         def report() -> None:
             if (error := future.error) is not None:
                 if isinstance(error, CodexError) and not isinstance(error, TransportClosedError):
-                    log.warning(f"{_name(coroutine)} failed: {error}")
+                    self.log.warning(f"{_name(coroutine)} failed: {error}")
                 if fail is not None:
                     fail(error)
 
@@ -53,7 +54,7 @@ class Scheduler:
         try:
             self._running = True
             while self._ready:  # A loop, so that a chain of wake-ups is not a deep recursion.
-                run_logged(self._step, *self._ready.popleft())
+                self.log.run(self._step, *self._ready.popleft())
         finally:
             self._running = False
 
@@ -63,7 +64,7 @@ class Scheduler:
         except StopIteration as end:
             future.resolve(end.value)
         except BaseException as error:
-            log_unexpected(_name(coroutine), error)
+            self.log.unexpected(_name(coroutine), error)
             future.reject(error)
             if not isinstance(error, Exception):  # Ctrl-C belongs to the caller.
                 raise
@@ -73,16 +74,3 @@ class Scheduler:
 
 def _name(coroutine: Any) -> str:
     return str(coroutine.__qualname__)
-
-
-def log_unexpected(work: str, error: BaseException) -> None:
-    if isinstance(error, Exception) and not isinstance(error, CodexError):
-        log.exception(f"{work} failed", error)
-
-
-def run_logged(action: Callable[..., object], *arguments: Any) -> None:
-    """For a loop that serves many, and must outlive the fault of one."""
-    try:
-        action(*arguments)
-    except Exception as error:
-        log.exception("a step of the SDK failed", error)

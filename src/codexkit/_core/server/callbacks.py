@@ -16,7 +16,6 @@ from codexkit_protocol import decoder
 
 from ...errors import ValidationError
 from ..rpc.peer import Validator
-from ..runtime import log
 from ..runtime.host import Cancellable, Host, UserCall
 from ..runtime.signals import Future
 from ..wire import framing
@@ -102,7 +101,7 @@ class Job(Generic[R]):
     def __init__(
         self, host: Host, callback: Callback[R], context: contextvars.Context, blocks: str | None
     ) -> None:
-        self.blocks, self._callback = blocks, callback
+        self.blocks, self._callback, self._log = blocks, callback, host.log
         self.finished: Future[R | None] = Future()
         context = context.copy()
         context.run(_running.set, self)
@@ -115,7 +114,7 @@ class Job(Generic[R]):
         try:
             return await self.finished
         except Exception as error:
-            log.exception(f"{self._callback.name} could not run, which counts as a no", error)
+            self._log.exception(f"{self._callback.name} could not run, which counts as a no", error)
             return self._callback.failed(RuntimeError("it could not be started"))
 
     def cancel(self) -> None:
@@ -131,7 +130,7 @@ class Job(Generic[R]):
                 raise error
             return self._callback.read(value)
         except BaseException as caught:  # Whatever the callback raised, even SystemExit.
-            log.exception(f"{self._callback.name} failed, which counts as a no", caught)
+            self._log.exception(f"{self._callback.name} failed, which counts as a no", caught)
             return self._callback.failed(caught)
 
 

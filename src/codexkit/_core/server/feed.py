@@ -82,7 +82,7 @@ class Feed:
         self.direct: Follower | None = None  # the same, while its events may take the short way
         self.active: str | None = None  # the turn that the server is running, whoever's it is
         self.went_idle = Signal()
-        self.has_had_turn = False
+        self.has_had_turn = self.has_ended_turn = False
         self.tokens = RunningTotal(None)
         self._held: list[raw.ServerNotification] | None = None
         self._disowned: str | None = None
@@ -91,6 +91,9 @@ class Feed:
         """The thread has been opened."""
         self.tokens = RunningTotal(Usage() if is_new else None)
         self.active = _UNNAMED if is_running else None
+
+    def forget_turns(self) -> None:
+        self.has_had_turn = self.has_ended_turn = False
 
     def mark_idle(self) -> None:
         self.active = None
@@ -173,6 +176,7 @@ class Feed:
             self._on_started(message["params"])
             return self.active
         if message["method"] == "turn/completed":
+            self.has_ended_turn = True
             self.mark_idle()
             with contextlib.suppress(*MALFORMED):
                 return message["params"]["turn"]["id"]

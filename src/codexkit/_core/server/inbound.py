@@ -7,7 +7,6 @@ from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from ...errors import CodexError
-from ..runtime import log
 from ..wire import framing, tool_facts
 from . import callbacks, replies
 from .callbacks import Callback, Job
@@ -91,7 +90,7 @@ class Inbound:
             return self._link.peer.write(earlier.line) if earlier.line else None
         audience, validator = self.audience_of(asked.thread_id), self._link.peer.validator
         if validator and (fault := validator(asked.method, "params", asked.params)):
-            log.warning(fault)
+            self._link.host.log.warning(fault)
         else:
             asked.job = self.ask(audience, asked.method, asked.params)
         if asked.job is None and audience.is_bystander:

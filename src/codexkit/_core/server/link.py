@@ -20,7 +20,8 @@ _UNSUBSCRIBE: raw.RequestMethod = "thread/unsubscribe"
 
 
 class Link:
-    """`open` connects on first use, and `is_running` tells whether a thread has a turn going."""
+    """`open` connects on first use, or replaces a dead child. `is_running` tells whether a thread
+    has a turn going."""
 
     def __init__(
         self,
@@ -47,18 +48,23 @@ class Link:
         return self.request(method, params, timeout, urgent)
 
     def request(
-        self, method: str, params: Any, timeout: float | None = None, urgent: bool = False
+        self,
+        method: str,
+        params: Any,
+        timeout: float | None = None,
+        urgent: bool = False,
+        trace: raw.W3cTraceContext | None = None,
     ) -> Request:
         """Any request, whose `params` are plain JSON data."""
         if not self.peer.server_info:
             self.open()
         if not (self.unloads or method == _UNSUBSCRIBE) or not isinstance(params, dict):
-            return self.peer.request(method, params, timeout, urgent)
+            return self.peer.request(method, params, timeout, urgent, None, trace)
         named: Any = params
         about: raw.ThreadUnsubscribeParams = named
         thread_id = str(about.get("threadId"))
         request = self.peer.request(
-            method, params, timeout, urgent, self.unloads.pending(thread_id)
+            method, params, timeout, urgent, self.unloads.pending(thread_id), trace
         )
         if method == _UNSUBSCRIBE and not self._is_running(thread_id):  # Else it stays loaded.
             self.unloads.expect(thread_id, request)

@@ -6,7 +6,7 @@ import re
 from collections import deque
 from typing import TYPE_CHECKING
 
-from ..runtime import log
+from ..runtime.log import Log
 from ..turns.provider import mcp_warning
 from ..wire import config_keys, prose
 
@@ -22,14 +22,15 @@ _OUR_OWN = (
 
 
 class Notices:
-    def __init__(self) -> None:
+    def __init__(self, log: Log) -> None:
+        self._log = log
         self._unread: dict[str | None, deque[str]] = {}  # `None` is no thread in particular
         # For each thread, the error of each MCP server that is not ready; `None` while it starts.
         self._mcp: dict[str, dict[str, str | None]] = {}
 
     def add(self, thread_id: str | None, text: str) -> None:
         if not any(re.search(pattern, text) for pattern in _OUR_OWN):
-            log.server_warning(text)
+            self._log.server_warning(text)
             self._unread.setdefault(thread_id, deque(maxlen=_KEPT)).append(text)
 
     def take(self, thread_id: str) -> list[str]:

@@ -9,6 +9,7 @@ from ..turns.life import Observer
 from . import questions, replies
 from .inbound import Inbound
 from .subagents import SubAgents
+from .supervisor import Supervisor
 from .turn import ServerTurn
 
 if TYPE_CHECKING:
@@ -46,3 +47,14 @@ class CallbackObserver(Observer[ServerTurn]):
     def ended(self, turn: ServerTurn) -> None:
         if turn.was_sent:
             self._inbound.withdraw_all(turn.thread.id)
+
+
+class HealthObserver(Observer[ServerTurn]):
+    """A child that has seen a turn to its end is not one that keeps dying."""
+
+    def __init__(self, supervisor: Supervisor) -> None:
+        self._supervisor = supervisor
+
+    def ended(self, turn: ServerTurn) -> None:
+        if turn.has_ended:
+            self._supervisor.mark_healthy()

@@ -7,8 +7,6 @@ from collections.abc import Collection
 from typing import TYPE_CHECKING, Any
 
 from ...errors import ProtocolError
-from ..rpc.peer import ignore_malformed
-from ..runtime import log
 from ..runtime.signals import Signal
 from ..wire import redaction
 from .services import Services
@@ -52,6 +50,7 @@ class Router:
     def __init__(self, services: Services) -> None:
         self._services, self._inbound, self._peer = services, services.inbound, services.link.peer
         self._threads: dict[str, ServerThread] = services.threads.loaded
+        self._log = services.link.host.log
         self.subscriptions: set[Subscription] = set()
         self.on_request = services.inbound.on_request
 
@@ -87,7 +86,7 @@ class Router:
             except MemoryError:
                 raise
             except Exception as error:
-                ignore_malformed(error)
+                self._log.malformed(error)
 
     def on_result(self, result: Any) -> None:
         redaction.scrub_result(result, self._peer.scrub)
@@ -104,7 +103,7 @@ class Router:
         thread = self._threads.get(thread_id)
         validator = self._peer.validator
         if validator and (fault := validator(message["method"], "params", params)):
-            log.warning(fault)
+            self._log.warning(fault)
             if thread and thread.feed.follower:
                 thread.feed.follower.stop(ProtocolError(fault))
         self._note(message, thread_id)

@@ -17,7 +17,7 @@ from .handlers import Handlers
 from .inbound import Audience, Inbound
 from .link import Link
 from .notices import Notices
-from .observers import CallbackObserver, SubAgentObserver
+from .observers import CallbackObserver, HealthObserver, SubAgentObserver
 from .opening import Opening
 from .router import Router
 from .services import LocalSetup, Services, ThreadIndex
@@ -48,8 +48,10 @@ class Server:
         size_limit: int,
     ) -> None:
         self._host, self.peer = host, peer
-        self._supervisor = Supervisor(host, peer, route, self._after_drop, self._fail)
-        self.opened = self._supervisor.opened
+        self._supervisor = Supervisor(
+            host, peer, route, self._after_drop, self._after_death, self._fail
+        )
+        self.restarts = route.restarts
         self.link = Link(host, peer, local is None, self._supervisor.open, self._is_running)
         self.threads: ThreadIndex[ServerThread] = ThreadIndex()
         killer = Killer(self.link, local.end_commands if local else None)
@@ -57,13 +59,15 @@ class Server:
         stored = StoredReader(self.link, files, size_limit)
         self.inbound = Inbound(self.link, self._audience_of)
         self._guards: Guards | None = None
-        parts = self.link, self.threads, subagents, Notices(), stored, killer
+        parts = self.link, self.threads, subagents, Notices(host.log), stored, killer
         self.services = Services(*parts, local, self.inbound, self._load_guards)
         self.router = Router(self.services)
         peer.listen(self.router)
         self.turns: LiveTurns[ServerTurn] = LiveTurns()
         callbacks = CallbackObserver(self.inbound)
         self.observers = Observers([self.turns, SubAgentObserver(subagents), callbacks])
+        if route.restarts:
+            self.observers = self.observers.plus([HealthObserver(self._supervisor)])
         self._closed: Future[None] | None = None
         self.is_closed_by_caller = False
 
@@ -73,6 +77,14 @@ class Server:
         overrides = self.services.local.overrides if self.services.local else {}
         self._guards = self._guards or Guards(self.link, self.inbound, overrides)
         return self._guards
+
+    @property
+    def opened(self) -> Future[None]:
+        return self._supervisor.opened
+
+    @property
+    def is_closed(self) -> bool:
+        return self.peer.error is not None or self._closed is not None
 
     def awaited(self) -> int:
         """How many replies, turns and subscriptions the next message may matter to."""
@@ -113,6 +125,15 @@ class Server:
                 turn.leave()
         await thread.unload()
 
+    async def interrupt_thread(self, thread: ServerThread) -> None:
+        turns = [turn for turn in self.turns.newest_first() if turn.thread is thread]
+        for turn in turns:
+            turn.stop()
+        for turn in turns:
+            await turn.finished.until(turn.finished.is_done)
+        if thread.goal.is_active:
+            await thread.stop_goal()
+
     def forget_thread(self, thread_id: str, *, deleted: bool) -> None:
         if thread := self.threads.known.get(thread_id):
             thread.forget(deleted=deleted)
@@ -141,6 +162,16 @@ class Server:
         self.services.subagents.after_drop()
         for thread in list(self.threads.loaded.values()):
             thread.after_drop()
+
+    def _after_death(self, error: CodexError) -> None:
+        """The turns that have not been sent go on, with the next server."""
+        self.inbound.withdraw_all()
+        for thread in list(self.threads.loaded.values()):
+            thread.after_death(error)
+        for turn in self.turns.newest_first():
+            if turn.was_sent:
+                turn.abandon(error)
+        self.link.unloads.end()
 
     def _fail(self, error: CodexError) -> None:
         """There is no server any more."""

@@ -7,8 +7,7 @@ import re
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from ...errors import CodexError, JsonRpcError, ThreadNotFoundError
-from ..runtime import log
+from ...errors import CodexError, JsonRpcError, ThreadNotFoundError, TransportClosedError
 from ..wire import config_keys
 from ..wire.decoding import MALFORMED
 from .link import Link
@@ -16,6 +15,7 @@ from .link import Link
 if TYPE_CHECKING:
     from codexkit_protocol import raw
 
+_GONE = (ThreadNotFoundError, TransportClosedError)
 _EACH_ENVIRONMENT = ["find", "/proc", "-maxdepth", "2", "-name", "environ", "-exec"]
 
 
@@ -33,8 +33,10 @@ class Killer:
             await self._end_processes(thread_id, spared)
             await self._close_terminals(thread_id, spared)
         except CodexError as error:
-            if self._link.peer.error is None and not isinstance(error, ThreadNotFoundError):
-                log.warning(f"could not end the stopped turn's shell commands: {error}")
+            if self._link.peer.error is None and not isinstance(error, _GONE):
+                self._link.host.log.warning(
+                    f"could not end the stopped turn's shell commands: {error}"
+                )
 
     async def _close_terminals(self, thread_id: str, spared: set[str]) -> None:
         link = self._link

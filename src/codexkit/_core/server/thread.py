@@ -55,6 +55,9 @@ class ServerThread:
         self._goal_is_anothers = False
         self._hooked: set[str] = set()  # the guards that Codex calls, while it is loaded
         self._hook_secret: str | None = None
+        # What a server that died may have failed to store: these settings, or the thread itself.
+        self._unstored: Settings = {}
+        self._may_be_unwritten = False
         if how.method == opening.RESUME and how.source:
             self.id = how.source
             services.threads.add(self.id, self, is_loaded=False)
@@ -74,7 +77,8 @@ class ServerThread:
         return self._link.is_remote and self._how.method == opening.RESUME
 
     async def open(self) -> None:
-        if not self.is_loaded or self._link.unloads.pending(self.id):
+        is_up = self._link.open().done
+        if not (is_up and self.is_loaded) or self._link.unloads.pending(self.id):
             async with self.queue.slot():
                 await self.load()
 
@@ -86,14 +90,21 @@ class ServerThread:
             return
         how = self._how.as_resume(self.id) if self.info and self.is_stored else self._how
         # Later choices, by any client, outrank what it was first opened with.
-        asked = (newly_asked or {}) if self.info else how.options
+        asked = {**self._unstored, **(newly_asked or {})} if self.info else how.options
+        fallback = self.options if self._may_be_unwritten else how.fallback
         try:
             await self._load(how, asked)
         except ThreadNotFoundError as error:
-            if how.fallback is None or prose.THREAD_ARCHIVED in error.message:
+            if (
+                fallback is None
+                or how.method == opening.START
+                or prose.THREAD_ARCHIVED in error.message
+            ):
                 raise
-            self._how = Opening(opening.START, how.fallback)
+            self._how, self._may_be_unwritten = Opening(opening.START, dict(fallback)), False
+            self.feed.forget_turns()
             await self.load()
+        self._unstored, self._may_be_unwritten = {}, False
 
     async def _load(self, how: Opening, asked: Mapping[Any, Any]) -> None:
         services, specs = self.services, [tool.spec for tool in self.handlers.tools.values()]
@@ -267,6 +278,12 @@ class ServerThread:
             self._link.host.background(self.open())  # If that fails, its next turn tries again.
             self.feed.mark_idle()
 
+    def after_death(self, error: CodexError) -> None:
+        self._may_be_unwritten = self._how.method == opening.START and not self.feed.has_ended_turn
+        if self.settings.is_lent or self._may_be_unwritten:
+            self._unstored = dict(self.settings.lasting)
+        self.forget(error=error)
+
     @property
     def has_work(self) -> bool:
         """Whether anything of it may be working, with no turn of ours."""
@@ -325,7 +342,7 @@ class ServerThread:
         """After what is queued now. If that fails, the client gives the thread up all the same."""
         self._link.host.background(self.unload(self.queue.slot()), lambda error: self.forget())
 
-    def forget(self, *, deleted: bool = False) -> None:
+    def forget(self, *, deleted: bool = False, error: CodexError | None = None) -> None:
         """The server no longer has it loaded for us."""
         self.is_loaded = self.is_subscribed = False
         self.is_deleted |= deleted
@@ -336,7 +353,7 @@ class ServerThread:
         for thread_id in (self.id, *self.services.subagents.forget(self.id)):
             self.services.notices.forget(thread_id)
         if turn := self.feed.follower:
-            turn.abandon(CodexError("the thread was closed while the turn was running"))
+            turn.abandon(error or CodexError("the thread was closed while the turn was running"))
         self.feed.mark_idle()
 
     def _on_notification(self, message: raw.ServerNotification) -> None:

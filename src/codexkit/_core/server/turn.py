@@ -16,7 +16,6 @@ from ...errors import (
     ValidationError,
 )
 from ...turn_result import TurnResult, Usage
-from ..rpc.peer import ignore_malformed
 from ..turns.life import Observer, Observers
 from ..turns.phases import WITH_CODEX, Phase
 from ..turns.transcript import Transcript
@@ -290,7 +289,7 @@ class ServerTurn(Turn):
                 for observer in self._observers.by_item_type[item["type"]]:
                     observer.item(self, item)
         except decoding.MALFORMED as error:  # The consumer still gets it, as an unknown event.
-            ignore_malformed(error)
+            self._host.log.malformed(error)
         if is_wanted:
             self.events.append(message)
             if self.changed.waiters:
@@ -349,7 +348,7 @@ class ServerTurn(Turn):
             elif message["method"] == "item/agentMessage/delta":
                 return self._transcript.add_delta(message["params"])
         except decoding.MALFORMED as error:
-            ignore_malformed(error)
+            self._host.log.malformed(error)
         return True
 
     def _on_error(self, params: raw.ErrorNotification, is_first: bool) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 
 from ..runtime import log
@@ -10,6 +11,7 @@ from ..runtime.signals import Future
 
 STDERR_TAIL = 16 * 1024
 GRACE = 2.0
+_COLOUR = r"\x1b\[[0-9;]*[A-Za-z]"
 
 
 class Child:
@@ -39,7 +41,7 @@ class Child:
 
     @property
     def stderr(self) -> str:
-        return log.scrub(self._stderr.decode(errors="replace"), self._secrets)
+        return log.scrub(re.sub(_COLOUR, "", self._stderr.decode(errors="replace")), self._secrets)
 
     def on_stdout(self, data: bytes) -> None:
         self._consume(data)
@@ -52,8 +54,8 @@ class Child:
         self._watch_stderr(data)
         self._stderr += data
         del self._stderr[: -self._stderr_limit]
-        if log.wire_enabled():
-            log.wire("stderr", data.decode(errors="replace").rstrip(), self._secrets)
+        if self._host.log.wire_enabled():
+            self._host.log.wire("stderr", data.decode(errors="replace").rstrip(), self._secrets)
 
     def on_exit(self, returncode: int) -> None:
         self._exited.resolve(returncode)

@@ -18,6 +18,9 @@ class Transport(Protocol):
     def send(self, line: bytes, /) -> None:
         """Never blocks or raises."""
 
+    def is_ending(self) -> bool:
+        """Whether `closed` is sure to come, so that nothing more should be sent."""
+
     async def close(self) -> None:
         """Ends whatever is left of it, also after `closed`."""
 

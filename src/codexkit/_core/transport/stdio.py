@@ -16,6 +16,7 @@ class Stdio:
         self._receiver, self._lines = receiver, LineReader(limit, receiver.receive_junk)
         self.opened: Future[None] = Future()
         self.closed: Future[CodexError] = Future()
+        self._has_hung_up = False
         self._child = Child(host, launch, self._on_stdout)
         self._child.ended.then(self._on_end)
         self.send = self._child.process.write
@@ -25,6 +26,7 @@ class Stdio:
         if self.closed.done:
             return
         if not data:
+            self._has_hung_up = True
             return self._child.stop(after=1)  # It can never answer again.
         try:
             self._receiver.receive(self._lines.feed(data))
@@ -38,6 +40,9 @@ class Stdio:
         status, cause = failures.exit_status(ended.value), failures.stderr_cause(stderr)
         text = f"codex app-server ended with {status}: {cause}"
         self.closed.resolve(TransportClosedError(text, ended.value, stderr))
+
+    def is_ending(self) -> bool:
+        return self._has_hung_up or self._child.process.has_exited()
 
     async def close(self) -> None:
         self._child.process.close_stdin()

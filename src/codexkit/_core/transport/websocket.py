@@ -135,6 +135,9 @@ class WebSocket:
             self.closed.resolve(error)
             self.opened.reject(error)
 
+    def is_ending(self) -> bool:
+        return self.closed.done
+
     async def close(self) -> None:
         if not self.closed.done and self._protocol.state is State.OPEN:
             self._protocol.send_close(1000)

@@ -20,12 +20,11 @@ from ...errors import (
     CodexError,
     CodexTimeoutError,
     OutputError,
+    TransportClosedError,
     TurnFailedError,
 )
 from ...turn_result import Items, TurnResult, Usage
-from ..runtime import log
 from ..runtime.host import Cancellable, Host
-from ..runtime.scheduler import log_unexpected
 from ..runtime.signals import Future, Queue, Signal, Slot, copy_of
 from ..wire import prose
 from ..wire.failures import UNREACHABLE, Failure, as_codex_error
@@ -115,6 +114,11 @@ class Turn(ABC):
     def was_sent(self) -> bool:
         return Phase.SENT in self._reached
 
+    @property
+    def has_ended(self) -> bool:
+        """Whether Codex has ended it."""
+        return Phase.ENDED in self._reached
+
     def is_accepted(self) -> bool:
         """Whether it has begun, or is waiting behind another turn."""
         return self.finished.done or not self._reached <= {Phase.PREPARING, Phase.SENT}
@@ -147,7 +151,7 @@ class Turn(ABC):
                 if not self.finished.done:
                     await self._run()
             except Exception as caught:
-                log_unexpected("a turn", caught)
+                self._host.log.unexpected("a turn", caught)
                 error = as_codex_error(caught)
             self._move(Phase.DONE)
             for observer in self._observers.all:
@@ -194,7 +198,7 @@ class Turn(ABC):
 
     def _warn(self, text: str) -> None:
         self._warnings.append(text)
-        log.server_warning(text)
+        self._host.log.server_warning(text)
 
     def _tell_answer(self, news: Callable[[], None]) -> None:
         """After the messages that have come so far."""
@@ -230,9 +234,7 @@ class Turn(ABC):
     def _finish(self, error: BaseException | None = None) -> None:
         if self.finished.done:
             return
-        if (
-            Phase.ENDED not in self._reached
-        ):  # An answer that is already here outranks a later fault.
+        if not self.has_ended:  # An answer that is already here outranks a later fault.
             self._error = self._error or error
         for timer in self._timers:
             timer.cancel()
@@ -240,7 +242,7 @@ class Turn(ABC):
         try:
             self.finished.resolve(self._snapshot())
         except Exception as fault:
-            log_unexpected("making a turn's result", fault)
+            self._host.log.unexpected("making a turn's result", fault)
             self.finished.reject(as_codex_error(fault))
         self.moved.fire()
         self.changed.fire()
@@ -268,7 +270,7 @@ class Turn(ABC):
         result = self.finished.result()
         if self._error is not None:
             error = copy_of(self._error)
-            if isinstance(error, _LIMITS):
+            if isinstance(error, (*_LIMITS, TransportClosedError)):
                 error.result = result
             raise error
 

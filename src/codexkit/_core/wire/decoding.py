@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from codexkit_protocol import decoder, types
 
 from ...errors import ProtocolError
-from ..runtime import log
+from ..runtime.log import Log
 
 if TYPE_CHECKING:
     from codexkit_protocol import raw, raw_exec
@@ -58,7 +58,7 @@ def _first_or_odd(method: str, params: Any) -> Any:
         try:
             return _decoders[method](params)
         except MALFORMED:
-            log.warning(f"the body of a {method} notification does not fit its type")
+            Log().warning(f"the body of a {method} notification does not fit its type")
     return types.UnknownNotification(method=method, raw=params)
 
 

@@ -66,7 +66,7 @@ def for_guards(names: set[str], url: str, secret: str, hooks: Mapping[str, Any])
 
 
 def for_exec(name: str, url: str, hooks: Mapping[str, Any]) -> dict[str, Any]:
-    """Those for `WAIT` or `NOTE_AGENT`. They go on a command line, so the secret is in a variable."""
+    """For `WAIT` or `NOTE_AGENT`. These go on a command line, so the secret is in a variable."""
     server = {"url": url, "bearer_token_env_var": SECRET_VARIABLE}
     return _overrides({name}, server, hooks) | {f"{keys.COMMAND_VARIABLES}.{SECRET_VARIABLE}": ""}
 
