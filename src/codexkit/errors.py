@@ -91,6 +91,14 @@ class OutputError(CodexError):
         self.result = result
 
 
+class ChangesConflictError(CodexError):
+    """`revert()` did nothing, because `paths` have changed since the turn."""
+
+    def __init__(self, message: str, paths: list[str]) -> None:
+        super().__init__(message)
+        self.paths = paths
+
+
 class JsonRpcError(CodexError):
     """The server refused a request."""
 
