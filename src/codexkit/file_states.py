@@ -60,6 +60,10 @@ class Folder:
         self.root = real_path
         self._is_direct: dict[str, bool] = {}
 
+    def is_replaced(self) -> bool:
+        """Whether its path now leads through a link, or to a file."""
+        return os.path.realpath(self.root) != self.root or os.path.isfile(self.root)
+
     def locate(self, path: str) -> str:
         return os.path.normpath(os.path.join(self.root, path))
 

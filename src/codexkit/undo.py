@@ -1,7 +1,7 @@
 """Takes a turn's edits back: all of them, or none.
 
 The old content is first written beside its place. Then files are only renamed, and each step is
-taken back if a later one fails. Nothing is deleted until all have worked.
+taken back if a later one fails. No file is deleted until all have worked.
 """
 
 from __future__ import annotations
@@ -21,6 +21,7 @@ def undo(folder: Folder, edits: Sequence[Edit]) -> None:
     try:
         now = {edit.path: folder.state(edit.path) for edit in edits}
         if all(now[edit.path] == edit.before for edit in edits if edit.is_of_file):
+            # Only empty folders and folders' permissions can be left to take back.
             edits = [e for e in edits if not e.is_of_file and now[e.path] == e.after]
         if paths := sorted(set(_conflicts(folder, edits, now))):
             named = ", ".join(map(repr, paths[:5])) + (", ..." if paths[5:] else "")
@@ -37,6 +38,9 @@ def undo(folder: Folder, edits: Sequence[Edit]) -> None:
 def _conflicts(
     folder: Folder, edits: Sequence[Edit], now: dict[str, State | None]
 ) -> Iterator[str]:
+    if edits and folder.is_replaced():
+        yield "."
+        return
     edited = {edit.path for edit in edits}
     edited_files = {edit.path for edit in edits if edit.is_of_file}
     for edit in edits:
@@ -68,24 +72,22 @@ class _Undo:
         }
         parents = {parent for edit in edits for parent in parents_of(edit.path)}
         self._parents = set(filter(folder.has_folder, parents))
-        self._folder_modes: dict[str, int] = {}
+        self._folder_modes: dict[str, int] = {}  # Set last, since they may forbid writing
         self._rollback = ExitStack()
 
     def run(self) -> None:
         with self._rollback:
             self._make_writable()
-            drafts = {e.path: self._draft(e, e.before) for e in self._edits if e.before}
+            old = [(edit, edit.before) for edit in self._edits if edit.before]
+            drafts = {edit.path: self._draft(edit, state) for edit, state in old if is_file(state)}
             discarded = self._clear_away()
-            for edit in self._edits:
-                if edit.before:
-                    self._put_back(edit.path, edit.before, drafts[edit.path])
+            for edit, state in old:
+                self._put_back(edit.path, state, drafts.get(edit.path))
             self._rollback.pop_all()
         for location in discarded:
             _delete(location)
         for path, mode in sorted(self._folder_modes.items(), reverse=True):
-            with suppress(FileNotFoundError, NotADirectoryError):
-                if stat.S_ISDIR(os.lstat(self._folder.locate(path)).st_mode):
-                    os.chmod(self._folder.locate(path), mode)
+            os.chmod(self._folder.locate(path), mode)
 
     def _make_writable(self) -> None:
         for path in sorted(self._parents):
@@ -103,9 +105,7 @@ class _Undo:
         place = self._folder.locate(next(staying, ".."))
         return os.path.join(place, f".codexkit-{os.urandom(8).hex()}")
 
-    def _draft(self, edit: Edit, before: State) -> str | None:
-        if not is_file(before):
-            return None
+    def _draft(self, edit: Edit, before: State) -> str:
         draft = self._spare_name(edit.path)
         self._rollback.callback(_delete, draft)
         if stat.S_ISLNK(before.mode):
@@ -125,11 +125,13 @@ class _Undo:
         discarded = []
         for edit in reversed(self._edits):
             location, state = self._folder.locate(edit.path), self._now[edit.path]
-            if edit.path in self._new_folders:
-                goes = self._folder.can_read(edit.path) and not os.listdir(location)
-            else:
-                goes = edit.is_of_file and state is not None
-            if goes:
+            if state and edit.path in self._new_folders:
+                with suppress(OSError):  # It stays if it is not empty.
+                    os.rmdir(location)
+                    self._rollback.callback(os.chmod, location, state.mode)
+                    self._rollback.callback(os.mkdir, location)
+                    self._folder_modes.pop(edit.path, None)
+            elif state and edit.is_of_file:
                 discarded.append(self._spare_name(edit.path))
                 self._rename(location, discarded[-1])
         return discarded
@@ -139,7 +141,7 @@ class _Undo:
         if draft:
             self._make_folder(os.path.dirname(location))
             self._rename(draft, location)
-        elif is_folder(before):
+        else:
             self._make_folder(location)
             self._folder_modes[path] = stat.S_IMODE(before.mode)
 
@@ -156,7 +158,6 @@ class _Undo:
 
 def _delete(location: str) -> None:
     with suppress(FileNotFoundError):
-        mode = os.lstat(location).st_mode
-        if sys.platform == "win32" and stat.S_ISREG(mode):
+        if sys.platform == "win32" and not os.path.islink(location):
             os.chmod(location, stat.S_IWRITE)  # Windows deletes no read-only file.
-        (os.rmdir if stat.S_ISDIR(mode) else os.unlink)(location)
+        os.unlink(location)

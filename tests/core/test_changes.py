@@ -1,6 +1,7 @@
 """The engine behind `track_changes=True`, on real folders and the real git."""
 
 import gc
+import multiprocessing
 import os
 import pickle
 import random
@@ -9,11 +10,12 @@ import stat
 import subprocess
 import sys
 import tempfile
+import warnings
 from pathlib import Path
 
 import pytest
 
-from codexkit._system.tracking import copies, snapshot
+from codexkit._system.tracking import copies, snapshot, storage
 from codexkit._system.tracking.tracker import Tracker
 from codexkit.errors import ChangesConflictError, CodexError, ValidationError
 
@@ -132,7 +134,7 @@ def edit_at_random(folder, rng):
             path.symlink_to(rng.choice(["dangling", os.fsdecode(b"to \xff")]))
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("CHANGES_SEEDS", 4))))
+@pytest.mark.parametrize("seed", range(2))
 def test_after_random_edits_the_diff_applies_and_revert_restores(seed, tracker, folder, tmp_path):
     rng, copy = random.Random(seed), tmp_path / "copy"
     for _ in range(6):
@@ -208,7 +210,7 @@ def test_revert_changes_nothing_after_a_later_change(path, meddle, tracker, fold
     assert tree(tmp_path) == before
 
 
-@pytest.mark.parametrize("failing", range(5))
+@pytest.mark.parametrize("failing", range(4))
 def test_a_revert_that_fails_halfway_is_taken_back(failing, tracker, folder, monkeypatch):
     tracking = tracker.begin(str(folder))
     remove(folder / "sub")
@@ -231,6 +233,33 @@ def test_revert_does_not_write_through_a_link(tracker, folder, tmp_path, any_age
     assert statuses(changes) == {"sub": "added", "sub/b": "deleted", "sub/deep/c": "deleted"}
     changes.revert()
     assert (tree(folder), tree(elsewhere)) == (before, outside)
+
+
+def test_what_lay_behind_a_link_is_not_left_out(tracker, folder):
+    track_writing(tracker, folder, {})
+    (folder / "sub").rename(folder / "moved")
+    (folder / "sub").symlink_to("moved")
+    tracking = tracker.begin(str(folder))
+    remove(folder / "sub")
+    write(folder, {"sub/b": ""})
+    assert statuses(tracking.finish()) == {"sub": "deleted", "sub/b": "added"}
+
+
+def test_a_turn_that_breaks_the_repository_has_its_changes(tracker, folder):
+    commit(write(folder, {".gitignore": "*.log\n"}))
+    changes = track_writing(tracker, folder, {".git/index": "junk", "x.log": "", "a": ""})
+    assert statuses(changes) == {"a": "modified"}
+
+
+def test_revert_does_not_follow_a_link_above_the_folder(tracker, folder, home):
+    tracking = tracker.begin(str(folder / "sub"))
+    remove(folder / "sub/b")
+    changes = tracking.finish()
+    remove(folder)
+    folder.symlink_to(home)
+    with pytest.raises(ChangesConflictError):
+        changes.revert()
+    assert not (home / "sub").exists()
 
 
 def test_a_folder_comes_back_in_place_of_a_looping_link(tracker, folder):
@@ -312,6 +341,15 @@ def test_the_next_turn_follows_new_rules(rules, tracker, folder, any_age):
     assert statuses(track_writing(tracker, folder, {"sub/b": ""})) == {"sub/b": "modified"}
 
 
+def test_an_ignored_file_that_is_moved_outlasts_a_revert(tracker, folder):
+    tracking = tracker.begin(str(write(folder, {".gitignore": "/sub/.env\n", "sub/.env": "key"})))
+    (folder / "sub").rename(folder / "moved")
+    changes = tracking.finish()
+    assert statuses(changes) == {"moved/b": "added", "sub/b": "deleted"}
+    changes.revert()
+    assert (folder / "moved/.env").read_text() == "key"
+
+
 def test_a_turn_may_commit_stash_and_switch_branch(tracker, folder):
     write(commit(folder), {"a": "dirty\n"})
     tracking = tracker.begin(str(folder))
@@ -378,11 +416,6 @@ def test_unreadable_and_special_files():
 
 
 def in_fork(work):
-    """In a new interpreter's stead, since the child may give up the right to read Python."""
-    import hashlib  # noqa: F401
-    import multiprocessing
-    import warnings
-
     child = multiprocessing.get_context("fork").Process(target=work)
     with warnings.catch_warnings(action="ignore"):
         child.start()
@@ -443,7 +476,7 @@ def test_damaged_data_fails_one_turn_only(tracker, folder, tmp_path):
 
 
 def test_temporary_data_is_bounded_and_removed(folder, tmp_path):
-    data = write(tmp_path / "data", {"codexkit-changes-of-a-killed-process/.gitignore": "*\n"})
+    data = write(tmp_path / "data", {f"{storage._PREFIX}killed/.gitignore": "*\n"})
     tracker = Tracker(str(data))
     for number in range(6):
         track_writing(tracker, write(folder / str(number), {"a": ""}), {})

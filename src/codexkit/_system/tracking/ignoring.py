@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import os
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -85,20 +86,21 @@ class IgnoreRules:
         found = repository.git.run("check-ignore", "-z", "--no-index", "--stdin", stdin=asked)
         matched = {name[2:] for name in split_paths(found)}
         if matched and repository.exclude_file:
-            try:  # Without --sparse, git would expand a sparse index, and write trees to do so.
-                return matched - self._tracked(repository.git, matched, "--sparse")
-            except ProcessError:  # Before git 2.35
-                return matched - self._tracked(repository.git, matched)
+            # Without --sparse, which came in 2.35, git expands a sparse index and writes trees.
+            for options in (["--sparse"], []):
+                with suppress(ProcessError):  # A broken index tracks nothing.
+                    return matched - self._tracked(repository.git, matched, options)
         return matched
 
-    def _tracked(self, git: Git, names: set[str], *options: str) -> set[str]:
+    def _tracked(self, git: Git, names: set[str], options: list[str]) -> set[str]:
         """Those that are in the index, or are folders of something that is."""
         files = set(map(os.fsencode, names))
-        folders = sorted(name + b"/" for name in files)
+        folders = sorted((name + b"/" for name in files), reverse=True)
         tracked: set[bytes] = set()
         for batch in git.many_paths("ls-files", "-z", *options, spool=self._private_git):
             tracked |= files.intersection(batch)
-            for folder in folders[: bisect_right(folders, batch[-1])]:
+            while folders and folders[-1] <= batch[-1]:
+                folder = folders.pop()
                 if batch[bisect_left(batch, folder)].startswith(folder):
                     tracked.add(folder[:-1])
         return set(map(os.fsdecode, tracked))

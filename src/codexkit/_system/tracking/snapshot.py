@@ -1,8 +1,8 @@
 """A folder as it was at one moment.
 
 The index only says where to look; the copies decide what differs. What was ignored or unreadable
-at that moment stays left out, whatever happens to the rules: it has no copy, so it would seem new,
-and a revert would delete it.
+at that moment stays left out, also if it is renamed or the rules change: it has no copy, so it would
+seem new, and a revert would delete it.
 """
 
 from __future__ import annotations
@@ -41,17 +41,17 @@ class Snapshot:
         self._git_directory = self.storage.path / "git"
         self._database = self.storage.path / "copies"
         self._index = Index(self._program, self._git_directory, root)
-        self._left_out: set[str] = set()
+        self._left_out: dict[str, object] = {}  # with their stamps
         self._prefix = ""
         self._gitignores: set[str] = set()
-        self._rule_stamps: dict[tuple[str, str], object] = {}
+        self._rule_stamps: set[tuple[str, str, object]] = set()
 
     def update(self) -> None:
         """Make it a snapshot of this moment."""
         folder = Folder(self._root)
         rules = IgnoreRules(folder, self._program, self._git_directory)
         with open_copies(self._database) as copies:
-            scan = self._scan(folder, copies, rules, skip=set())
+            scan = self._scan(folder, copies, rules, left_out={})
             found = scan.known | scan.others
             readable = set(filter(folder.can_read, found))
             scopes = self._scopes_of_new_rules(folder, rules, found | scan.ignored)
@@ -66,8 +66,9 @@ class Snapshot:
                 copies.drop(path)
             for path in sorted(kept | {""}):
                 copies.save(folder, path)
-        unreadable = {path for path in found - readable if os.path.lexists(folder.locate(path))}
-        self._left_out = scan.ignored | newly_ignored | unreadable
+        unreadable = {path for path in found - readable if folder.can_list(parent_of(path))}
+        stamps = ((path, self._stamp(path)) for path in scan.ignored | newly_ignored | unreadable)
+        self._left_out = {path: value for path, value in stamps if value}
         self._prefix = rules.prefix
         self.storage.seal()
 
@@ -76,10 +77,12 @@ class Snapshot:
         if not self.storage.is_intact():
             raise CodexError(f"its snapshot in {self.storage.path} was damaged meanwhile")
         folder = Folder(self._root)
+        if folder.is_replaced():
+            raise CodexError("the folder was replaced by a link or a file")
         rules = IgnoreRules(folder, self._program, self._git_directory)
         found: list[Versions] = []
         with open_copies(self._database) as copies:
-            scan = self._scan(folder, copies, rules, skip=self._left_out)
+            scan = self._scan(folder, copies, rules, self._left_out)
             for path in sorted(scan.known | scan.others):
                 with suppress(PermissionError):  # Nothing can be known inside a closed folder.
                     if folder.state(path) != copies.state(path):
@@ -87,7 +90,9 @@ class Snapshot:
         diff = make_diff(self._program, self.storage.path, self._prefix, found)
         return Changes(diff, self._root, tuple(edit for edit, _ in found))
 
-    def _scan(self, folder: Folder, copies: Copies, rules: IgnoreRules, skip: set[str]) -> _Scan:
+    def _scan(
+        self, folder: Folder, copies: Copies, rules: IgnoreRules, left_out: dict[str, object]
+    ) -> _Scan:
         scan = _Scan(set(copies.recent()), set(), set())
         for path in copies.changed_folders(self._root):
             if path not in scan.known:
@@ -98,13 +103,17 @@ class Snapshot:
         scan.known.update(touched)
         # Git does not list a folder that has taken the place of one of its files.
         level += [p for p in scan.known if is_file(copies.state(p)) and folder.can_list(p)]
-        while level := [path for path in level if path not in skip and not _is_git_data(path)]:
+        left_out_stamps = set(left_out.values())
+        while level := [path for path in level if path not in left_out and not _is_git_data(path)]:
             ignored = rules.ignored(level)
             scan.ignored.update(ignored)
-            seen = [path for path in level if path not in ignored]
+            seen = [p for p in level if p not in ignored and self._stamp(p) not in left_out_stamps]
             scan.others.update(seen)
             level = [inner for path in seen for inner in _list(folder, path)]
         return scan
+
+    def _stamp(self, path: str) -> object:
+        return stamp(f"{self._root}/{path}", follow_symlinks=False)
 
     def _scopes_of_new_rules(
         self, folder: Folder, rules: IgnoreRules, paths: Iterable[str]
@@ -113,14 +122,13 @@ class Snapshot:
         self._gitignores.update(path for path in paths if f"/{path}".endswith("/.gitignore"))
         files = [(parent_of(path), folder.locate(path)) for path in self._gitignores]
         files += [("", file) for file in rules.outer_files()]
-        stamps = {(scope, file): stamp(file) for scope, file in files}
-        differing = stamps.items() ^ self._rule_stamps.items()
-        self._rule_stamps = stamps
-        return {scope for (scope, _), _ in differing}
+        stamps = {(scope, file, stamp(file)) for scope, file in files}
+        differing, self._rule_stamps = stamps ^ self._rule_stamps, stamps
+        return {scope for scope, _, _ in differing}
 
 
 def _is_git_data(path: str) -> bool:
-    return f"/{path}".lower().endswith("/.git")
+    return path[-5:].lower() in (".git", "/.git")
 
 
 def _list(folder: Folder, path: str) -> list[str]:

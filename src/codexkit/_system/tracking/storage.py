@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import platform
 import shutil
 import tempfile
 import weakref
@@ -11,7 +12,8 @@ from pathlib import Path
 
 from .locks import lock
 
-_PREFIX = "codexkit-changes-"
+# A lock on a network drive may not be seen from another host, so each removes only its own.
+_PREFIX = f"codexkit-changes-{platform.node()}-"
 
 
 class Storage:
@@ -38,10 +40,10 @@ class Storage:
         return {file: stamp(file) for file in files}
 
 
-def stamp(file: str | Path) -> object:
-    """A value that changes when the file does."""
+def stamp(file: str | Path, *, follow_symlinks: bool = True) -> object:
+    """A value that changes when the file does, but not when it is renamed."""
     try:
-        found = os.stat(file)
+        found = os.stat(file, follow_symlinks=follow_symlinks)
     except OSError:
         return None
     return found.st_ino, found.st_size, found.st_mtime_ns
