@@ -51,11 +51,11 @@ def _make_repository(folder: Path, size: int) -> None:
         file = _source(folder, number)
         if number % FILES_PER_FOLDER == 0:
             file.parent.mkdir(parents=True)
-        file.write_text(f"value = {number}\n" * 50)
+        file.write_text("value = 1\n" * 70)  # All alike, so that the commit is quick
     (folder / ".gitignore").write_text("*.log\n")
     (folder / "build.log").touch()
     _git(folder, "init")
-    _git(folder, "-c", "core.bigFileThreshold=1", "add", ".")  # One pack, and no loose objects
+    _git(folder, "add", ".")
     _git(folder, "-c", "user.name=a", "-c", "user.email=a@example.com", "commit", "-qm", "Start")
     _git(folder, "status")
 

@@ -1,8 +1,8 @@
 """A folder as it was at one moment.
 
 The index only says where to look; the copies decide what differs. What was ignored or unreadable
-at that moment stays left out, also if it is renamed or the rules change: it has no copy, so it would
-seem new, and a revert would delete it.
+at that moment stays left out, also if it is renamed or the rules change: it has no copy, so it
+would seem new, and a revert would delete it.
 """
 
 from __future__ import annotations
