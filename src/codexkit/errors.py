@@ -6,23 +6,17 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from codexkit_protocol._lazy import LazyModule
 
+from .base_errors import (
+    ChangesConflictError as ChangesConflictError,
+    CodexError as CodexError,
+    ValidationError as ValidationError,
+    _rebuild as _rebuild,  # Stored pickles name it by this module.
+)
+
 if TYPE_CHECKING:
     from . import turn_result
 else:
     turn_result = LazyModule("codexkit.turn_result")
-
-
-def _rebuild(kind: type[CodexError], args: tuple[Any, ...]) -> CodexError:
-    error = kind.__new__(kind)
-    error.args = args
-    return error
-
-
-class CodexError(Exception):
-    """The base of all the others."""
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return _rebuild, (type(self), self.args), self.__dict__
 
 
 class SpawnError(CodexError):
@@ -39,6 +33,9 @@ class ProcessError(CodexError):
 
 class TransportClosedError(CodexError):
     """The connection is gone. For a child, with its exit status and the tail of its stderr."""
+
+    result: turn_result.TurnResult[Any] | None = None
+    """If it ended a turn, what that had so far."""
 
     def __init__(self, message: str, returncode: int | None = None, stderr: str = "") -> None:
         super().__init__(message)
@@ -72,10 +69,6 @@ class BudgetExceededError(CodexError):
         self.limit = limit
 
 
-class ValidationError(CodexError, ValueError):
-    """Something was refused before it was sent."""
-
-
 class TurnFailedError(CodexError):
     """The turn ended with status "failed".
 
@@ -104,14 +97,6 @@ class OutputError(CodexError):
     def __init__(self, message: str, result: turn_result.TurnResult[Any]) -> None:
         super().__init__(message)
         self.result = result
-
-
-class ChangesConflictError(CodexError):
-    """`revert()` did nothing, because `paths` have changed since the turn."""
-
-    def __init__(self, message: str, paths: list[str]) -> None:
-        super().__init__(message)
-        self.paths = paths
 
 
 class JsonRpcError(CodexError):

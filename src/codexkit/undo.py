@@ -12,7 +12,7 @@ import sys
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, suppress
 
-from .errors import ChangesConflictError, CodexError
+from .base_errors import ChangesConflictError, CodexError
 from .file_states import Edit, Folder, State, is_file, is_folder, parents_of
 
 

@@ -15,7 +15,7 @@ import pytest
 from hypothesis import assume, given, strategies as st
 
 from codexkit import ValidationError
-from codexkit._inputs.output import output_for
+from codexkit._typed.output import output_for
 from codexkit.testing._strict_rules import refusal
 
 Colour = enum.Enum("Colour", {"RED": "red", "BLUE": "blue"})

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import orjson
 
 from .._core.wire.tool_facts import KEPT_KEYWORDS, MAX_SCHEMA_BYTES
-from .schema_tree import Schema, branches_of
+from .._typed.schema_tree import Schema, branches_of
 
 if TYPE_CHECKING:
     from codexkit_protocol import raw

@@ -18,13 +18,13 @@ from codexkit_protocol import is_secret
 
 from .._core.server import replies
 from .._core.wire import tool_facts
+from .._typed.python_types import first_problems
+from .._typed.typed_dicts import adaptable, typed_dict
 from ..call_context import CallContext
 from ..errors import ValidationError
 from ..inputs import ImageInput, LocalImageInput, TextInput
 from .prompts import image_url
-from .python_types import first_problems
 from .tool_schema import tool_spec
-from .typed_dicts import adaptable, typed_dict
 
 if TYPE_CHECKING:
     from codexkit_protocol import raw

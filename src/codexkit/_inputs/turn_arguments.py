@@ -9,14 +9,14 @@ from ..errors import ValidationError
 if TYPE_CHECKING:
     from codexkit_protocol import options as option_types, raw
 
-    from .output import Output
+    from .._typed.output import Output
 
 
 def structured(output: Any, options: dict[str, Any]) -> tuple[Output | None, dict[str, Any]]:
     """The parser for `output=`, and the options with its schema."""
     if output is None:
         return None, options
-    from .output import output_for
+    from .._typed.output import output_for
 
     parser = output_for(output)
     added: option_types.TurnOptions = {"output_schema": parser.schema}

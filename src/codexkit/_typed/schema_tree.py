@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from ..errors import ValidationError
+from ..base_errors import ValidationError
 
 Schema = dict[str, Any]
 

@@ -9,8 +9,9 @@ from typing import Any
 
 import orjson
 
-from .._core.wire.framing import plain
-from ..errors import ValidationError
+from codexkit_protocol import to_wire
+
+from ..base_errors import ValidationError
 from .answer_values import AnswerReader
 from .schema_tree import Schema, SchemaTree
 from .strict_schema import StrictSchema
@@ -26,12 +27,19 @@ class Output:
 def output_for(wanted: Any) -> Output:
     try:
         if isinstance(wanted, Mapping):
-            return _for_schema(orjson.dumps(plain(wanted)))
+            return _for_schema(_as_json(wanted))
         if isinstance(wanted, typing.Hashable):
             return _for_type(wanted)
     except RecursionError:
         raise ValidationError("output is nested too deeply, or refers only to itself") from None
     raise ValidationError(f"output is a class or a JSON Schema, not a {type(wanted).__name__}")
+
+
+def _as_json(schema: Mapping[str, Any]) -> bytes:
+    try:
+        return orjson.dumps(to_wire(schema))
+    except (ValueError, TypeError) as error:
+        raise ValidationError(str(error)) from None
 
 
 @functools.lru_cache(maxsize=256)

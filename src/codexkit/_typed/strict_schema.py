@@ -12,7 +12,7 @@ import json
 import re
 from typing import Any
 
-from ..errors import ValidationError
+from ..base_errors import ValidationError
 from .schema_tree import (
     CLASS_MARK,
     Schema,

@@ -10,7 +10,7 @@ from typing import Any
 
 import jsonschema
 
-from ..errors import ValidationError
+from ..base_errors import ValidationError
 from .schema_tree import Schema
 
 

@@ -8,7 +8,7 @@ import pydantic
 from pydantic.json_schema import GenerateJsonSchema
 from pydantic_core import SchemaValidator, core_schema, to_json
 
-from ..errors import ValidationError
+from ..base_errors import ValidationError
 from .schema_tree import CLASS_MARK, DECIMAL_MARK, Schema
 from .typed_dicts import adaptable
 
