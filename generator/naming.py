@@ -16,7 +16,7 @@ _PUNCTUATION = {"/": "Slash", "-": "Dash", "_": "Underscore", ".": "Dot", "$": "
 
 # Names that generated code needs for itself, or that would hide a type in a class body.
 _TAKEN_MEMBERS = {
-    *("extra", "to_wire", "from_wire", "argv", "extra_args", "request_timeout", "self"),
+    *("extra", "to_dict", "to_wire", "from_wire", "argv", "extra_args", "request_timeout", "self"),
     *("str", "int", "float", "bool", "list", "dict", "tuple", "staticmethod", "types"),
     *("field", "os", "words"),
 }

@@ -64,7 +64,8 @@ async def _work(client: Any, feature: str, size: int) -> dict[str, float] | None
             assert outcome.error is None
     elif feature == "paging":
         assert (
-            await _count(client.thread_turns(os.environ[f"BENCH_THREAD_{size}"], limit=5)) == size
+            await _count(client.thread_turns(os.environ[f"BENCH_THREAD_{size}"], page_size=5))
+            == size
         )
     elif feature == "replay_turns":
         for number in range(size):

@@ -7,6 +7,7 @@ fields are looked for only when `.extra` is read, and lets `to_wire` leave out w
 
 # No `from __future__ import annotations`: the modules of the subclasses could not resolve these.
 
+import importlib
 import sys
 from dataclasses import InitVar, dataclass, field
 from functools import cache
@@ -86,6 +87,17 @@ class WireModel(_HasExtra):
             self._check_groups(data)
         return data
 
+    def to_dict(self) -> dict[str, Any]:
+        """Like `to_wire`, but a notification comes whole: `{"method": ..., "params": ...}`."""
+        method = getattr(type(self), "method", None)
+        is_notification = isinstance(method, str) and "method" not in self._wire_names
+        return {"method": method, "params": self.to_wire()} if is_notification else self.to_wire()
+
+    def __setstate__(self, state: Any) -> None:
+        own, slots = state
+        for name, value in {"_source": None, **(own or {}), **slots}.items():  # 0.1 left it out.
+            setattr(self, name, value)
+
     @classmethod
     def _has_a_group(cls, data: dict[str, Any]) -> bool:
         return any(all(wire in data for wire in group) for group in cls._needs_one_of)
@@ -147,6 +159,9 @@ class Unknown(_HasWireForm):
     def to_wire(self) -> Any:
         return to_wire(self.raw)
 
+    def to_dict(self) -> Any:
+        return self.to_wire()
+
     @classmethod
     def _from_pydantic(cls, data: dict[str, Any]) -> "Unknown":
         raise ValueError(f"an {cls.__name__} cannot be read from JSON alone")
@@ -169,8 +184,17 @@ class UnknownNotification(Unknown):
 
         def __init__(self, *, method: str, raw: Any) -> None: ...
 
+    def to_dict(self) -> dict[str, Any]:
+        return {"method": self.method, "params": self.to_wire()}
+
     def __repr__(self) -> str:
         return f"UnknownNotification(method={self.method!r}, raw={redact(self.raw)!r})"
+
+
+def __getattr__(name: str) -> Any:
+    if name != "UnknownVariant":  # Stored pickles name it by this module.
+        raise AttributeError(name)
+    return getattr(importlib.import_module(f"{__package__}._unknown"), name)
 
 
 def fits(data: Any, pattern: Any) -> bool:

@@ -37,6 +37,7 @@ class ThreadStartOptions(TypedDict, total=False):
     developer_instructions: str | None
     dynamic_tools: list[types.DynamicToolSpec] | None
     """Experimental."""
+    effort: types.ReasoningEffort | None
     environments: list[types.TurnEnvironmentParams] | None
     """Experimental. Optional sticky environments for this thread.
 
@@ -77,6 +78,7 @@ class ThreadStartOptions(TypedDict, total=False):
     service_name: str | None
     service_tier: str | None
     session_start_source: types.ThreadStartSource | None
+    summary: types.ReasoningSummary | None
     thread_source: types.ThreadSource | None
     """Optional client-supplied analytics source classification for this thread."""
 
@@ -93,6 +95,7 @@ class ThreadResumeOptions(TypedDict, total=False):
     config: dict[str, Any] | None
     cwd: str | os.PathLike[str] | None
     developer_instructions: str | None
+    effort: types.ReasoningEffort | None
     exclude_turns: bool | None
     """When true, return only thread metadata and live-resume state without populating
     `thread.turns`. This is useful when the client plans to call `thread/turns/list`
@@ -127,6 +130,7 @@ class ThreadResumeOptions(TypedDict, total=False):
     """Experimental. Replace the thread's runtime workspace roots. Paths must be absolute."""
     sandbox: types.SandboxMode | None
     service_tier: str | None
+    summary: types.ReasoningSummary | None
 
 
 class ThreadForkOptions(TypedDict, total=False):
@@ -156,6 +160,7 @@ class ThreadForkOptions(TypedDict, total=False):
     lifecycle, and normal automatic continuation resumes after it.
     """
     developer_instructions: str | None
+    effort: types.ReasoningEffort | None
     ephemeral: bool | None
     exclude_turns: bool | None
     """When true, return only thread metadata and live fork state without populating
@@ -193,6 +198,7 @@ class ThreadForkOptions(TypedDict, total=False):
     """Experimental. Replace the thread's runtime workspace roots. Paths must be absolute."""
     sandbox: types.SandboxMode | None
     service_tier: str | None
+    summary: types.ReasoningSummary | None
     thread_source: types.ThreadSource | None
     """Optional client-supplied analytics source classification for this forked thread."""
 
@@ -543,6 +549,7 @@ class ThreadListOptions(TypedDict, total=False):
     backends only; the local app-server rejects a nonempty list. Omitted or empty lists
     leave originators unrestricted.
     """
+    page_size: int
     parent_thread_id: str | None
     """Experimental. Optional direct parent thread filter. Mutually exclusive with
     `ancestorThreadId`.
@@ -586,6 +593,7 @@ class ThreadSearchOptions(TypedDict, total=False):
     """Include persistent threads attached to a parent in search results."""
     limit: int | None
     """Optional page size; defaults to a reasonable server-side value."""
+    page_size: int
     sort_direction: types.SortDirection | None
     """Optional sort direction; defaults to descending (newest first)."""
     sort_key: types.ThreadSearchSortKey | None
@@ -605,6 +613,7 @@ class ThreadTurnsOptions(TypedDict, total=False):
     """How much item detail to include for each returned turn; defaults to summary."""
     limit: int | None
     """Optional turn page size."""
+    page_size: int
     sort_direction: types.SortDirection | None
     """Optional turn pagination direction; defaults to descending."""
 
@@ -620,6 +629,7 @@ class ModelListOptions(TypedDict, total=False):
     """Optional page size; defaults to a reasonable server-side value."""
     model_provider: str | None
     """List models for this configured provider instead of the app-server default."""
+    page_size: int
 
 
 class ExecOptions(TypedDict, total=False):

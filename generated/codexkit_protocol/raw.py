@@ -1288,6 +1288,7 @@ ThreadStartOptionsName: TypeAlias = Literal[
     "daybreak_program_propagation_enrolled",
     "developer_instructions",
     "dynamic_tools",
+    "effort",
     "environments",
     "ephemeral",
     "experimental_raw_events",
@@ -1305,6 +1306,7 @@ ThreadStartOptionsName: TypeAlias = Literal[
     "service_name",
     "service_tier",
     "session_start_source",
+    "summary",
     "thread_source",
 ]
 ThreadResumeOptionsName: TypeAlias = Literal[
@@ -1314,6 +1316,7 @@ ThreadResumeOptionsName: TypeAlias = Literal[
     "config",
     "cwd",
     "developer_instructions",
+    "effort",
     "exclude_turns",
     "history",
     "initial_turns_page",
@@ -1325,6 +1328,7 @@ ThreadResumeOptionsName: TypeAlias = Literal[
     "runtime_workspace_roots",
     "sandbox",
     "service_tier",
+    "summary",
 ]
 ThreadForkOptionsName: TypeAlias = Literal[
     "approval_policy",
@@ -1336,6 +1340,7 @@ ThreadForkOptionsName: TypeAlias = Literal[
     "cwd",
     "defer_goal_continuation",
     "developer_instructions",
+    "effort",
     "ephemeral",
     "exclude_turns",
     "experimental_disable_prediction_mcp",
@@ -1348,6 +1353,7 @@ ThreadForkOptionsName: TypeAlias = Literal[
     "runtime_workspace_roots",
     "sandbox",
     "service_tier",
+    "summary",
     "thread_source",
 ]
 ThreadSettingsOptionsName: TypeAlias = Literal[
@@ -1455,6 +1461,7 @@ ThreadListOptionsName: TypeAlias = Literal[
     "limit",
     "model_providers",
     "originators",
+    "page_size",
     "parent_thread_id",
     "project_id",
     "search_term",
@@ -1470,12 +1477,17 @@ ThreadSearchOptionsName: TypeAlias = Literal[
     "cursor",
     "include_attached_threads",
     "limit",
+    "page_size",
     "sort_direction",
     "sort_key",
     "source_kinds",
 ]
-ThreadTurnsOptionsName: TypeAlias = Literal["cursor", "items_view", "limit", "sort_direction"]
-ModelListOptionsName: TypeAlias = Literal["cursor", "include_hidden", "limit", "model_provider"]
+ThreadTurnsOptionsName: TypeAlias = Literal[
+    "cursor", "items_view", "limit", "page_size", "sort_direction"
+]
+ModelListOptionsName: TypeAlias = Literal[
+    "cursor", "include_hidden", "limit", "model_provider", "page_size"
+]
 ExecOptionsName: TypeAlias = Literal[
     "add_dir",
     "approval_mode",

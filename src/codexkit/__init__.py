@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from .approvals import ApprovalRequest as ApprovalRequest
     from .budget import Budget as Budget
     from .call_context import CallContext as CallContext
+    from .changes import ChangedFile as ChangedFile, Changes as Changes
     from .cli_results import (
         CatalogModel as CatalogModel,
         CommandResult as CommandResult,
@@ -38,6 +39,7 @@ if TYPE_CHECKING:
     from .errors import (
         AuthenticationError as AuthenticationError,
         BudgetExceededError as BudgetExceededError,
+        ChangesConflictError as ChangesConflictError,
         CodexError as CodexError,
         CodexTimeoutError as CodexTimeoutError,
         InternalRpcError as InternalRpcError,
@@ -67,21 +69,24 @@ if TYPE_CHECKING:
         ToolCall as ToolCall,
     )
     from .inputs import (
+        ExternalMessage as ExternalMessage,
         ImageInput as ImageInput,
         LocalImageInput as LocalImageInput,
         MentionInput as MentionInput,
         Prompt as Prompt,
         SkillInput as SkillInput,
         TextInput as TextInput,
+        TurnInput as TurnInput,
     )
     from .mcp import McpServerConfig as McpServerConfig
-    from .results import (
-        ContextWindow as ContextWindow,
-        Outcome as Outcome,
-        TurnResult as TurnResult,
-        Usage as Usage,
-    )
+    from .pending_request import PendingRequest as PendingRequest
+    from .progress import print_progress as print_progress
+    from .results import Outcome as Outcome
     from .retry import retry_on_overload as retry_on_overload
+    from .server_info import ServerInfo as ServerInfo
+    from .task import Task as Task
+    from .turn_result import TurnResult as TurnResult
+    from .usage import ContextWindow as ContextWindow, Usage as Usage
 else:
     from codexkit_protocol._lazy import exports
 
@@ -106,13 +111,14 @@ else:
             "approvals": "ApprovalRequest",
             "budget": "Budget",
             "call_context": "CallContext",
+            "changes": "ChangedFile Changes",
             "cli_results": """
                 CatalogModel CommandResult DoctorCheck DoctorReport Feature LoginStatus
                 Marketplace McpServer Metadata Plugin UpdateStatus
             """,
             "errors": """
-                AuthenticationError BudgetExceededError CodexError CodexTimeoutError
-                InternalRpcError
+                AuthenticationError BudgetExceededError ChangesConflictError CodexError
+                CodexTimeoutError InternalRpcError
                 InvalidParamsError InvalidRequestError JsonRpcError MethodNotFoundError
                 OutputError ParseError ProcessError ProtocolError RetryLimitExceededError
                 ServerBusyError SpawnError ThreadLockedError ThreadNotFoundError
@@ -120,9 +126,16 @@ else:
             """,
             "guards": "Continue Denial Deny Rewrite ToolCall",
             "inputs": """
-                ImageInput LocalImageInput MentionInput Prompt SkillInput TextInput
+                ExternalMessage ImageInput LocalImageInput MentionInput Prompt SkillInput TextInput
+                TurnInput
             """,
             "mcp": "McpServerConfig",
-            "results": "ContextWindow Outcome TurnResult Usage",
+            "pending_request": "PendingRequest",
+            "progress": "print_progress",
+            "results": "Outcome",
+            "server_info": "ServerInfo",
+            "task": "Task",
+            "turn_result": "TurnResult",
+            "usage": "ContextWindow Usage",
         },
     )

@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
+import os
+from base64 import b64decode, b64encode
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
+from urllib.parse import quote, unquote_to_bytes
 
-from .file_states import Edit, Folder, is_file
+from .file_states import Edit, Folder, State, is_file
 from .undo import undo
 
 
@@ -39,10 +43,50 @@ class Changes:
         """
         undo(Folder(self._folder), self._edits)
 
+    def to_dict(self) -> dict[str, Any]:
+        """Its part of `TurnResult.to_dict`. Under "undo" is the old content of the files."""
+        files = [
+            {"path": os.fsencode(own.path).decode(errors="replace"), "status": own.status}
+            for own in self.files
+        ]
+        edits = [
+            {
+                "path": _quoted(edit.path),
+                "before": edit.before and edit.before._asdict(),
+                "after": edit.after and edit.after._asdict(),
+                "old_content": b64encode(edit.old_content).decode(),
+            }
+            for edit in self._edits
+        ]
+        undo = {"folder": _quoted(self._folder), "edits": edits}
+        return {"files": files, "diff": self.diff, "undo": undo}
+
+    @classmethod
+    def from_dict(cls, data: Mapping[str, Any]) -> Changes:
+        edits = (
+            Edit(
+                _unquoted(own["path"]),
+                own["before"] and State(**own["before"]),
+                own["after"] and State(**own["after"]),
+                b64decode(own["old_content"], validate=True),
+            )
+            for own in data["undo"]["edits"]
+        )
+        return cls(data["diff"], _unquoted(data["undo"]["folder"]), tuple(edits))
+
     def __repr__(self) -> str:
         statuses = [file.status for file in self.files]
         counts = (f"{statuses.count(name)} {name}" for name in ("added", "modified", "deleted"))
         return f"<Changes: {', '.join(counts)}>"
+
+
+def _quoted(path: str) -> str:
+    """A name need not be UTF-8, as JSON must."""
+    return quote(os.fsencode(path))
+
+
+def _unquoted(text: str) -> str:
+    return os.fsdecode(unquote_to_bytes(text))
 
 
 def _describe(edit: Edit) -> ChangedFile:

@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import IO, TYPE_CHECKING, TypeAlias
+from typing import IO, TYPE_CHECKING, Any, TypeAlias
 
-if TYPE_CHECKING:
-    from codexkit_protocol import types
+from codexkit_protocol import types
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,8 +51,19 @@ class MentionInput:
     path: str | os.PathLike[str]
 
 
+@dataclass(frozen=True, slots=True)
+class ExternalMessage:
+    """A turn's whole input, when it comes from another agent or program and not from the user.
+    The model reads it as the output of the tool `tool_name`, so it has no user's authority."""
+
+    tool_name: str
+    content: str | Sequence[Mapping[str, Any] | types.FunctionCallOutputContentItem]
+    namespace: str | None = None
+
+
 InputItem: TypeAlias = str | TextInput | LocalImageInput | ImageInput | SkillInput | MentionInput
 if TYPE_CHECKING:
     Prompt: TypeAlias = InputItem | Sequence[InputItem | types.UserInput]
 else:
     Prompt = InputItem | Sequence[InputItem]
+TurnInput: TypeAlias = Prompt | ExternalMessage

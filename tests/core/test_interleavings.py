@@ -14,7 +14,8 @@ from codexkit._core.server.opening import START, Opening
 from codexkit._core.server.server import Server
 from codexkit._core.server.supervisor import Route
 from codexkit._core.server.thread import ServerThread
-from codexkit._core.server.turn import PROMPT, ServerTurn, TurnRequest
+from codexkit._core.server.turn import ServerTurn
+from codexkit._core.server.turn_request import PROMPT, TurnRequest
 from codexkit.errors import CodexError
 from tests.support.model_server import READ_ONLY, ModelServer, StillHost
 

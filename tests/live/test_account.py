@@ -66,6 +66,10 @@ def test_login_logout_and_models(api, model):
         assert KEY in (model.codex_home / "auth.json").read_text()
         codex.logout()
         assert not (model.codex_home / "auth.json").exists()
-        assert [own.id for own in codex.models(limit=1)] == [own.id for own in codex.models()] != []
+        assert (
+            [own.id for own in codex.models(page_size=1)]
+            == [own.id for own in codex.models()]
+            != []
+        )
         with pytest.raises(JsonRpcError):
             codex.rpc.account_login_cancel(login_id="none")

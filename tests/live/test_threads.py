@@ -29,8 +29,10 @@ def test_the_list_has_every_source_and_provider_on_every_page(codex, api, model)
         ids = [runner.run("needle", model_provider="other").thread_id]
     ids += [codex.run(f"q{n}").thread_id for n in range(4)]
     assert {thread.id for thread in codex.thread_list()} == set(ids)
-    assert sorted(t.id for t in codex.thread_list(limit=2, sort_key="updated_at")) == sorted(ids)
-    assert sorted(t.id for t in codex.thread_list(limit=2)) == sorted(ids)
+    assert sorted(t.id for t in codex.thread_list(page_size=2, sort_key="updated_at")) == sorted(
+        ids
+    )
+    assert sorted(t.id for t in codex.thread_list(page_size=2)) == sorted(ids)
     assert [found.thread.id for found in codex.thread_search("needle")] == ids[:1]
 
 
@@ -41,7 +43,7 @@ def test_read_turns_rename_and_fork(codex):
         thread.run(f"q{n}")
     thread.set_name("naïve 😀")
     assert thread.read().name == "naïve 😀"
-    answers = [turn.items[-1].text for turn in codex.thread_turns(thread.id, limit=2)]
+    answers = [turn.items[-1].text for turn in codex.thread_turns(thread.id, page_size=2)]
     assert answers == ["re: q0", "re: q1", "re: q2"]
     fork = codex.thread_fork(thread.id)
     fork.run("only here")

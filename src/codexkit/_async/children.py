@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from .._core.process.stopping import Running, stop_all
 from .._core.wire.failures import client_closed
-from .._io import aio
 from .._system import servers
 from .._system.launcher import Launcher, LaunchOptions
+from .client_setup import ClientSetup
 from .link import AsyncLink
 
 if TYPE_CHECKING:
@@ -20,8 +20,9 @@ R = TypeVar("R", bound=Running)
 
 
 class AsyncChildren:
-    def __init__(self, options: LaunchOptions) -> None:
-        self.launcher, self.shell = Launcher(options), aio.Shell()
+    def __init__(self, setup: ClientSetup, options: LaunchOptions) -> None:
+        self.launcher, self.setup, self.shell = Launcher(options), setup, setup.shell
+        setup.home = self.launcher.home
         self._running: dict[Running, None] = {}  # oldest first
         self._closed = False
 
@@ -35,7 +36,13 @@ class AsyncChildren:
         return running
 
     async def close(self) -> None:
-        await self.shell.finish(lambda: self.shell.start(stop_all(self._close())))
+        await self.shell.finish(
+            lambda: self.setup.closing(self.shell.start(stop_all(self._close())))
+        )
+
+    @property
+    def is_closed(self) -> bool:
+        return self._closed
 
     def _close(self) -> list[Running]:
         self._closed = True
@@ -45,9 +52,9 @@ class AsyncChildren:
         """One request to an app-server of its own, for what no subcommand tells."""
         if self._closed:
             raise client_closed()
-        shell = aio.Shell()
+        own = ClientSetup({"logger": self.setup.logger})
         link = AsyncLink(
-            shell, servers.local(shell, self.launcher, servers.Limits(60), log_in=False)
+            own, servers.local(own.shell, self.launcher, servers.Limits(60), log_in=False)
         )
         try:
             await link.open()

@@ -27,7 +27,9 @@ from ..cli_results import (
     UpdateStatus,
 )
 from ..errors import CodexError, ProcessError, ProtocolError, ValidationError
+from . import hints
 from .children import AsyncChildren
+from .client_setup import ClientSetup
 
 T = TypeVar("T")
 
@@ -37,8 +39,10 @@ _TIMEOUT = 120  # for the methods that only fetch data
 class AsyncCodexCli(aio.Entered):
     """Runs the flag builders of `codexkit_protocol.cli`, and reads the data that some print."""
 
-    def __init__(self, **options: Unpack[LaunchOptions]) -> None:
-        self._children = AsyncChildren(options)
+    def __init__(
+        self, *, logger: hints.Logger | None = None, **options: Unpack[LaunchOptions]
+    ) -> None:
+        self._children = AsyncChildren(ClientSetup({"logger": logger}), options)
         self._shell, self._launcher = self._children.shell, self._children.launcher
 
     async def __aenter__(self) -> Self:

@@ -26,19 +26,32 @@ from .._core.server.turn import ServerTurn
 from .._core.server.watched_turn import WatchedTurn
 from .._core.wire import decoding, framing
 from .._core.wire.framing import MAX_MESSAGE_SIZE
-from .._inputs.options import FOREVER, count, encode_options, finite_seconds, seconds
+from .._inputs.options import (
+    FOREVER,
+    check_among,
+    count,
+    encode_options,
+    finite_seconds,
+    over_defaults,
+    seconds,
+)
 from .._io import aio
 from .._system import servers
-from .._system.launcher import Launcher, LaunchOptions
+from .._system.launcher import Launcher
 from ..errors import ValidationError
-from ..inputs import Prompt
-from ..results import Outcome, TurnResult
+from ..inputs import TurnInput
+from ..results import Outcome
+from ..server_info import ServerInfo
+from ..task import Task
+from ..turn_result import TurnResult
 from . import hints, history, login
-from .callbacks import split_callbacks
+from .callbacks import checked_callback
+from .client_setup import ClientSetup
 from .link import AsyncLink
 from .login import AsyncLogin
 from .notifications import AsyncNotifications
-from .requests import OF_ONE_CALL, prepared, prompt_request
+from .openings import Openings
+from .requests import OF_ONE_CALL, prepared, prompt_request, watching
 from .sessions import Sessions
 from .thread import AsyncThread
 from .turn import AsyncTurn
@@ -56,7 +69,8 @@ class AsyncCodex(aio.Entered):
     """A `codex app-server` child, or with `connect` a server that is already running.
 
     `request_timeout` bounds the wait for each reply, not for a turn. `validate` checks both
-    directions against the schema. `sessions` and `max_sessions` are for `session()`.
+    directions against the schema. `sessions` and `max_sessions` are for `session()`. With
+    `restart`, a child that has died is replaced by the next call.
     """
 
     def __init__(
@@ -67,11 +81,18 @@ class AsyncCodex(aio.Entered):
         max_message_size: int = MAX_MESSAGE_SIZE,
         sessions: MutableMapping[str, str] | None = None,
         max_sessions: int = MAX_SESSIONS,
-        **options: Unpack[LaunchOptions],
+        restart: bool = False,
+        **options: Unpack[hints.LocalOptions],
     ) -> None:
-        shell, limits = aio.Shell(), servers.Limits(request_timeout, max_message_size, validate)
-        self._sessions = Sessions(shell, sessions, max_sessions)
-        self._connect(shell, servers.local(shell, Launcher(options), limits))
+        setup = ClientSetup(options)
+        launcher, limits = Launcher(options), servers.Limits(
+            request_timeout, max_message_size, validate
+        )
+        setup.home = launcher.home
+        self._sessions = Sessions(setup.shell, sessions, max_sessions)
+        self._connect(
+            setup, servers.local(setup.shell, launcher, limits, setup.client, restart=restart)
+        )
 
     @classmethod
     def connect(
@@ -89,6 +110,7 @@ class AsyncCodex(aio.Entered):
         max_message_size: int = MAX_MESSAGE_SIZE,
         sessions: MutableMapping[str, str] | None = None,
         max_sessions: int = MAX_SESSIONS,
+        **options: Unpack[hints.ClientOptions],
     ) -> Self:
         """A client of the server at a `ws`, `wss`, `http`, `https` or `unix` URL.
 
@@ -101,15 +123,22 @@ class AsyncCodex(aio.Entered):
         ping_interval = seconds(keepalive, "keepalive") or None
         reconnect_limit = finite_seconds(reconnect_timeout, "reconnect_timeout")
         endpoint = Endpoint(url, token, ssl, allow_insecure_token, connect_limit, ping_interval)
-        shell, limits = aio.Shell(), servers.Limits(request_timeout, max_message_size, validate)
-        client = cls.__new__(cls)
+        setup, limits = ClientSetup(options), servers.Limits(
+            request_timeout, max_message_size, validate
+        )
+        check_among((), options, "the manual's list of options")
+        client, shell = cls.__new__(cls), setup.shell
         client._sessions = Sessions(shell, sessions, max_sessions)
-        client._connect(shell, servers.remote(shell, endpoint, reconnect_limit, limits))
+        client._connect(
+            setup, servers.remote(shell, endpoint, reconnect_limit, limits, setup.client)
+        )
         return client
 
-    def _connect(self, shell: aio.Shell, server: Server) -> None:
-        self._shell, self._server, self._link = shell, server, AsyncLink(shell, server)
-        shell.block_on(self._link.open)
+    def _connect(self, setup: ClientSetup, server: Server) -> None:
+        self._openings = Openings(setup.defaults, is_remote=server.link.is_remote)
+        server.inbound.handlers.add(self._openings.for_any_thread())
+        self._shell, self._server, self._link = setup.shell, server, AsyncLink(setup, server)
+        self._shell.block_on(self._link.open)
 
     async def __aenter__(self) -> Self:
         await self._link.open()
@@ -122,16 +151,21 @@ class AsyncCodex(aio.Entered):
         """Stop this client's turns and end the connection. Quiet, and safe to repeat."""
         await self._link.close()
 
+    @property
+    def closed(self) -> bool:
+        """Whether it has been closed, or has lost its server for good."""
+        return self._server.is_closed
+
     def __repr__(self) -> str:
         server = self._server
-        state = "closed" if server.peer.error else "open" if server.opened.done else "not started"
+        state = "closed" if self.closed else "open" if server.opened.done else "not started"
         return f"<{type(self).__name__} {state}>"
 
     # Threads
 
     async def thread_start(self, **options: Unpack[hints.StartOptions]) -> AsyncThread:
         """Start a conversation."""
-        thread = ServerThread(self._server.services, *self._starting(options))
+        thread = ServerThread(self._server.services, *self._openings.starting(options))
         await self._shell.perform(thread.open)
         return AsyncThread(self._link, thread)
 
@@ -139,7 +173,7 @@ class AsyncCodex(aio.Entered):
         self, thread_id: str, **options: Unpack[hints.ResumeOptions]
     ) -> AsyncThread:
         """Go on with a stored thread. Callbacks and tools are not stored, so give them again."""
-        params, handlers = self._encode("ThreadResumeOptions", options)
+        params, handlers = self._openings.of_stored("ThreadResumeOptions", options)
         how = Opening(opening.RESUME, params, _checked_id(thread_id))
         thread = await self._shell.perform(lambda: self._server.resume_thread(how, handlers))
         return AsyncThread(self._link, thread)
@@ -148,7 +182,7 @@ class AsyncCodex(aio.Entered):
         self, thread_id: str, **options: Unpack[hints.ForkOptions]
     ) -> AsyncThread:
         """A new thread with a copy of this one's history."""
-        fork = _checked_id(thread_id), *self._encode("ThreadForkOptions", options)
+        fork = _checked_id(thread_id), *self._openings.of_stored("ThreadForkOptions", options)
         thread = await self._shell.perform(lambda: self._server.fork_thread(*fork))
         return AsyncThread(self._link, thread)
 
@@ -162,12 +196,15 @@ class AsyncCodex(aio.Entered):
     async def session(self, key: str, **options: Unpack[hints.StartOptions]) -> AsyncThread:
         """The thread for `key`: the one that is open, else the stored one, else a new one.
         `options` count in each case, as they would for `thread_start` or `thread_resume`."""
-        server, (start, handlers) = self._server, self._starting(options)
+        server, openings = self._server, self._openings
+        start, first_handlers = openings.starting(options)
+        params, handlers = openings.of_stored("ThreadStartOptions", options)
 
         def resuming(thread_id: str) -> Opening:
             if options.get("ephemeral"):
                 raise ValidationError("the session's thread is stored, so it cannot be ephemeral")
-            return start.as_resume(_checked_id(thread_id))._replace(fallback=start.options)
+            own = Opening(opening.START, openings.with_default_servers(params))
+            return own.as_resume(_checked_id(thread_id))._replace(fallback=start.options)
 
         def make(thread_id: str | None) -> ServerThread:
             if thread_id is not None:
@@ -175,34 +212,24 @@ class AsyncCodex(aio.Entered):
                 stored = self._shell.enter(lambda: server.thread_to_resume(how, handlers))
                 if not stored.is_deleted:
                     return stored
-            return ServerThread(server.services, start, handlers)
+            return ServerThread(server.services, start, first_handlers)
 
         thread = self._sessions.find(key, make)
-        how = resuming(thread.id) if thread.id and not thread.info else start
+        if thread.info:
+            how = Opening(opening.START, params)
+        else:
+            how, handlers = (
+                (resuming(thread.id), handlers) if thread.id else (start, first_handlers)
+            )
         await self._shell.perform(lambda: thread.resume(how, handlers))
         self._sessions.touch(key, thread)
         return AsyncThread(self._link, thread, lambda: self._sessions.touch(key, thread))
 
-    def _encode(self, kind: str, options: Any) -> tuple[Any, Handlers]:
-        handlers, rest = split_callbacks(options, guards=not self._link.is_remote)
-        ours: dict[str, Any] = {opening.TRUST: True} if rest.pop(opening.TRUST, False) else {}
-        if (servers := rest.pop(opening.MCP_SERVERS, None)) is not None:
-            from .._inputs.mcp import as_overrides
-
-            ours[opening.MCP_SERVERS] = as_overrides(servers)
-        return encode_options(kind, rest, remote=self._link.is_remote) | ours, handlers
-
-    def _starting(self, options: Any) -> tuple[Opening, Handlers]:
-        encoded, handlers = self._encode("ThreadStartOptions", options)
-        params: raw.ThreadStartParams = encoded
-        if handlers.tools:
-            specs = [tool.spec for tool in handlers.tools.values()]
-            params["dynamicTools"] = [*(params.get("dynamicTools") or ()), *specs]
-        return Opening(opening.START, encoded), handlers
-
     # Turns
 
-    async def attach(self, thread_id: str, turn_id: str) -> AsyncTurn[None]:
+    async def attach(
+        self, thread_id: str, turn_id: str, *, on_event: hints.OnEvent = None
+    ) -> AsyncTurn[None]:
         """Watch, steer or interrupt another client's turn. It runs on if you leave."""
         link, thread = self._link, (await self.thread_resume(thread_id))._state
         if (
@@ -211,7 +238,8 @@ class AsyncCodex(aio.Entered):
             and not running.finished.done
         ):
             raise ValidationError("this client is already following that turn")
-        state = WatchedTurn(thread, turn_id, link.server.observers)
+        watchers = watching(link, thread, Handlers(on_event=on_event))
+        state = WatchedTurn(thread, turn_id, link.server.observers, watchers)
         turn = AsyncTurn[None](
             link.shell, state, lambda: link.server.start_turn(state, None), lambda: None
         )
@@ -220,7 +248,7 @@ class AsyncCodex(aio.Entered):
     @overload
     async def run(
         self,
-        prompt: Prompt,
+        prompt: TurnInput,
         *,
         output: type[T],
         timeout: float | None = None,
@@ -229,7 +257,7 @@ class AsyncCodex(aio.Entered):
     @overload
     async def run(
         self,
-        prompt: Prompt,
+        prompt: TurnInput,
         *,
         output: Mapping[str, Any] | None = None,
         timeout: float | None = None,
@@ -237,7 +265,7 @@ class AsyncCodex(aio.Entered):
     ) -> TurnResult[Any]: ...
     async def run(
         self,
-        prompt: Prompt,
+        prompt: TurnInput,
         *,
         output: Any = None,
         timeout: float | None = None,
@@ -250,52 +278,65 @@ class AsyncCodex(aio.Entered):
     @overload
     def map(
         self,
-        prompts: aio.Items[Prompt],
+        prompts: aio.Items[TurnInput | Task],
         *,
         output: type[T],
         concurrency: int = 8,
+        done: MutableMapping[str, Any] | None = None,
         timeout: float | None = None,
         **options: Unpack[hints.RunOptions],
     ) -> AsyncGenerator[Outcome[T], None]: ...
     @overload
     def map(
         self,
-        prompts: aio.Items[Prompt],
+        prompts: aio.Items[TurnInput | Task],
         *,
         output: Mapping[str, Any] | None = None,
         concurrency: int = 8,
+        done: MutableMapping[str, Any] | None = None,
         timeout: float | None = None,
         **options: Unpack[hints.RunOptions],
     ) -> AsyncGenerator[Outcome[Any], None]: ...
     def map(
         self,
-        prompts: aio.Items[Prompt],
+        prompts: aio.Items[TurnInput | Task],
         *,
         output: Any = None,
         concurrency: int = 8,
+        done: MutableMapping[str, Any] | None = None,
         timeout: float | None = None,
         **options: Unpack[hints.RunOptions],
     ) -> AsyncGenerator[Outcome[Any], None]:
         """`run` for each prompt, with the outcomes as they finish. `timeout` is for each one.
-        One failure does not stop the rest; leaving the loop early stops them all."""
+        One failure does not stop the rest; leaving the loop early stops them all.
+
+        A `Task` has options of its own. Each that succeeds is saved in `done` under its key, and
+        one whose key is there already is skipped."""
         if isinstance(prompts, str):
             raise ValidationError("prompts is an iterable of prompts, not one string")
         from .batch import AsyncBatch
+        from .checkpoint import Checkpoint
 
-        prepare = functools.partial(self._one_shot, output=output, timeout=timeout, options=options)
-        prepare("Bad options fail here, not once for each prompt.")
-        return AsyncBatch(self._shell, prepare, count(concurrency, "concurrency")).outcomes(prompts)
+        def prepare(task: Task) -> tuple[ServerTurn, Callable[[], object]]:
+            own = dict(task.options)
+            wanted, limit = own.pop("output", output), own.pop("timeout", timeout)
+            return self._one_shot(task.prompt, wanted, limit, over_defaults(options, own))
+
+        prepare(Task("Bad options fail here, not once for each prompt."))
+        checkpoint = None if done is None else Checkpoint(done)
+        batch = AsyncBatch(self._shell, prepare, count(concurrency, "concurrency"), checkpoint)
+        return batch.outcomes(prompts)
 
     def _one_shot(
-        self, prompt: Prompt, output: Any, timeout: float | None, options: Any
+        self, prompt: TurnInput, output: Any, timeout: float | None, options: Any
     ) -> tuple[ServerTurn, Callable[[], object]]:
         names = WIRE_NAMES["TurnOptions"].keys() - WIRE_NAMES["ThreadStartOptions"].keys()
         names |= OF_ONE_CALL
         for_turn = {name: value for name, value in options.items() if name in names}
         for_thread = {name: value for name, value in options.items() if name not in names}
-        thread = ServerThread(self._server.services, *self._starting(for_thread))
+        thread = ServerThread(self._server.services, *self._openings.starting(for_thread))
         request = prompt_request(self._link, prompt, output, for_turn)
-        if thread.options.keys() & SANDBOX_KEYS:
+        if any(for_thread.get(name) for name in SANDBOX_KEYS):
             request = request._replace(is_read_only=False)
         return prepared(self._link, thread, request, timeout, unload=True)
 
@@ -370,6 +411,13 @@ class AsyncCodex(aio.Entered):
         return self._server.peer.version
 
     @property
+    def server_info(self) -> ServerInfo:
+        """What the server said of itself when this client connected."""
+        about = self.metadata
+        name = (about.user_agent or "").partition("/")[0]
+        return ServerInfo(name, self.version, about.platform_os, about.codex_home)
+
+    @property
     def rpc(self) -> hints.AsyncRpc:
         """One typed method for each request of the protocol."""
         return _rpc_class()(self._link.send_typed)
@@ -389,10 +437,8 @@ class AsyncCodex(aio.Entered):
         `handler` gets the typed params, or raw JSON for an unknown method. `None` removes it."""
         if handler is None:
             return self._server.inbound.handlers.remove(method)
-        if not callable(handler):
-            raise ValidationError("the handler must be a function")
-        aio.check_callback(handler)
-        self._server.inbound.handlers.add(Handlers(None, **{method: handler}))
+        checked = checked_callback("the handler", handler)
+        self._server.inbound.handlers.add(Handlers(None, **{method: checked}))
 
 
 def _checked_id(thread_id: object) -> str:

@@ -6,25 +6,29 @@ import os
 import re
 import weakref
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any, Self, TypeVar, Unpack, overload
+from typing import TYPE_CHECKING, Any, Self, TypeVar, Unpack, cast, overload
 
 from .._core.process import exec_turn
 from .._core.runtime.signals import Queue
+from .._core.turns.companions import Companion
 from .._core.turns.life import LiveTurns, Observers
+from .._core.wire.config_keys import ORIGINATOR_VARIABLE
+from .._core.wire.decoding import exec_event
 from .._core.wire.framing import MAX_MESSAGE_SIZE
 from .._inputs.exec_options import Options, checked_options
-from .._inputs.options import count, seconds
+from .._inputs.options import count, over_defaults
 from .._inputs.prompts import encode_prompt
 from .._inputs.turn_arguments import review_target, structured
 from .._io import aio
 from .._system.exec_plan import ExecPlan
 from .._system.exec_thread import ExecThreadState
-from .._system.launcher import LaunchOptions
 from ..errors import ThreadNotFoundError, ValidationError
 from ..inputs import Prompt
 from ..turn_result import TurnResult
 from . import hints
+from .callbacks import checked_callback
 from .children import AsyncChildren
+from .client_setup import ClientSetup
 from .turn import AsyncExecTurn
 
 if TYPE_CHECKING:
@@ -35,17 +39,21 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 _UUID = r"[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}"
+_FOR_ANY: set[raw.ExecOptionsName] = {"skip_git_repo_check"}  # The defaults of a stored thread.
 
 
 class AsyncCodexExec(aio.Entered):
     """It has no callbacks and no steering, and nothing runs between turns."""
 
     def __init__(
-        self, *, max_message_size: int = MAX_MESSAGE_SIZE, **options: Unpack[LaunchOptions]
+        self, *, max_message_size: int = MAX_MESSAGE_SIZE, **options: Unpack[hints.LocalOptions]
     ) -> None:
-        self._children = AsyncChildren(options)
+        self._setup = ClientSetup(options)
+        self._children = AsyncChildren(self._setup, options)
         self._shell, self._launcher = self._children.shell, self._children.launcher
         self._launcher.executable()
+        self._launcher.env.setdefault(ORIGINATOR_VARIABLE, self._setup.client["name"])
+        self._default_folder = checked_options(self._setup.defaults).get("cwd")
         self._limit = count(max_message_size, "max_message_size")
         self._turns: LiveTurns[exec_turn.ExecTurn] = LiveTurns()
         self._observers = Observers([self._turns])
@@ -62,38 +70,51 @@ class AsyncCodexExec(aio.Entered):
         """Stop whatever is still running."""
         await self._children.close()
 
-    async def thread_start(self, **options: Unpack[hints.ExecOptions]) -> AsyncExecThread:
+    @property
+    def closed(self) -> bool:
+        return self._children.is_closed
+
+    async def thread_start(self, **options: Unpack[hints.ExecThreadOptions]) -> AsyncExecThread:
         """A conversation. It gets its id from its first turn."""
-        state = ExecThreadState(self._launcher, checked_options(options))
-        return AsyncExecThread(self, state, Queue())
+        on_event = _take_watcher(options)
+        checked = checked_options(over_defaults(self._setup.defaults, options))
+        return AsyncExecThread(self, ExecThreadState(self._launcher, checked), Queue(), on_event)
 
     async def thread_resume(
         self,
         thread_id: str | None = None,
         *,
         last: bool = False,
-        **options: Unpack[hints.ExecOptions],
+        **options: Unpack[hints.ExecThreadOptions],
     ) -> AsyncExecThread:
         """A stored thread by its id or name, or the `last` one in the working folder. It keeps
         its sandbox and its folder."""
-        checked = checked_options(options)
+        on_event, checked = _take_watcher(options), self._of_stored(options)
         found = await self._find(thread_id, last, checked)
         queue = self._shell.enter(lambda: self._queues.setdefault(found, Queue()))
-        return AsyncExecThread(self, ExecThreadState(self._launcher, checked, found), queue)
+        return AsyncExecThread(
+            self, ExecThreadState(self._launcher, checked, found), queue, on_event
+        )
 
     async def thread_fork(
         self,
         thread_id: str | None = None,
         *,
         last: bool = False,
-        **options: Unpack[hints.ExecOptions],
+        **options: Unpack[hints.ExecThreadOptions],
     ) -> AsyncExecThread:
         """A new thread, whose first turn copies the history of that one."""
-        checked = checked_options(options)
+        on_event, checked = _take_watcher(options), self._of_stored(options)
         source = await self._find(thread_id, last, checked)
         return AsyncExecThread(
-            self, ExecThreadState(self._launcher, checked, source=source), Queue()
+            self, ExecThreadState(self._launcher, checked, source=source), Queue(), on_event
         )
+
+    def _of_stored(self, options: Mapping[str, Any]) -> Options:
+        defaults: dict[str, Any] = {
+            name: own for name, own in self._setup.defaults.items() if name in _FOR_ANY
+        }
+        return checked_options(over_defaults(defaults, options))
 
     async def _find(self, wanted: str | None, last: bool, options: Options) -> str:
         """Given a name or `--last` that matches nothing, codex would start a new thread."""
@@ -101,7 +122,7 @@ class AsyncCodexExec(aio.Entered):
             raise ValidationError("give either a thread's id or name, or last=True")
         if wanted and re.fullmatch(_UUID, wanted):
             return wanted.lower()
-        folder = options.get("cwd") or self._launcher.cwd or os.getcwd()
+        folder = options.get("cwd") or self._default_folder or self._launcher.cwd or os.getcwd()
         params: raw.ThreadListParams = {
             "sortKey": "updated_at",
             "modelProviders": [],
@@ -125,7 +146,7 @@ class AsyncCodexExec(aio.Entered):
         *,
         output: type[T],
         timeout: float | None = None,
-        **options: Unpack[hints.ExecOptions],
+        **options: Unpack[hints.ExecTurnOptions],
     ) -> TurnResult[T]: ...
     @overload
     async def run(
@@ -134,7 +155,7 @@ class AsyncCodexExec(aio.Entered):
         *,
         output: Mapping[str, Any] | None = None,
         timeout: float | None = None,
-        **options: Unpack[hints.ExecOptions],
+        **options: Unpack[hints.ExecTurnOptions],
     ) -> TurnResult[Any]: ...
     async def run(
         self,
@@ -142,12 +163,12 @@ class AsyncCodexExec(aio.Entered):
         *,
         output: Any = None,
         timeout: float | None = None,
-        **options: Unpack[hints.ExecOptions],
+        **options: Unpack[hints.ExecTurnOptions],
     ) -> TurnResult[Any]:
         """One turn on a new thread."""
-        thread = await self.thread_start(**options)
-        result: TurnResult[Any] = await thread.run(prompt, output=output, timeout=timeout)
-        return result
+        own, rest = {"track_changes": options.pop("track_changes", False)}, cast(Any, options)
+        thread = await self.thread_start(**rest)
+        return await thread._turn(prompt, output, timeout, own, False)._run()
 
     async def review(
         self,
@@ -158,7 +179,7 @@ class AsyncCodexExec(aio.Entered):
         commit: str | None = None,
         title: str | None = None,
         timeout: float | None = None,
-        **options: Unpack[hints.ExecOptions],
+        **options: Unpack[hints.ExecThreadOptions],
     ) -> TurnResult[None]:
         """Review the uncommitted changes (the default), the changes against a `base` branch,
         one `commit`, or whatever `instructions` say."""
@@ -179,9 +200,10 @@ class AsyncCodexExec(aio.Entered):
         parser: Parser | None,
         timeout: float | None,
         streamed: bool,
+        companions: list[Companion],
     ) -> AsyncExecTurn[Any]:
-        limit = seconds(timeout)
-        turn = exec_turn.ExecTurn(self._shell, self._observers, plan, self._limit, parser, streamed)
+        limit, observers = self._setup.timeout(timeout), self._observers.plus(companions)
+        turn = exec_turn.ExecTurn(self._shell, observers, plan, self._limit, parser, streamed)
 
         def start() -> None:
             self._children.track(lambda: turn).start(queue, limit)
@@ -203,8 +225,11 @@ class AsyncCodexExec(aio.Entered):
 class AsyncExecThread:
     """Its turns run one after another, each resuming the one before."""
 
-    def __init__(self, client: AsyncCodexExec, state: ExecThreadState, queue: Queue) -> None:
+    def __init__(
+        self, client: AsyncCodexExec, state: ExecThreadState, queue: Queue, on_event: Any
+    ) -> None:
         self._client, self._state, self._queue = client, state, queue
+        self._on_event = on_event
 
     @property
     def id(self) -> str | None:
@@ -218,7 +243,7 @@ class AsyncExecThread:
         *,
         output: type[T],
         timeout: float | None = None,
-        **options: Unpack[hints.ExecOptions],
+        **options: Unpack[hints.ExecTurnOptions],
     ) -> TurnResult[T]: ...
     @overload
     async def run(
@@ -227,7 +252,7 @@ class AsyncExecThread:
         *,
         output: Mapping[str, Any] | None = None,
         timeout: float | None = None,
-        **options: Unpack[hints.ExecOptions],
+        **options: Unpack[hints.ExecTurnOptions],
     ) -> TurnResult[Any]: ...
     async def run(
         self,
@@ -235,7 +260,7 @@ class AsyncExecThread:
         *,
         output: Any = None,
         timeout: float | None = None,
-        **options: Unpack[hints.ExecOptions],
+        **options: Unpack[hints.ExecTurnOptions],
     ) -> TurnResult[Any]:
         """Run one turn to its end. `options` hold for this turn only."""
         return await self._turn(prompt, output, timeout, options, False)._run()
@@ -247,7 +272,7 @@ class AsyncExecThread:
         *,
         output: type[T],
         timeout: float | None = None,
-        **options: Unpack[hints.ExecOptions],
+        **options: Unpack[hints.ExecTurnOptions],
     ) -> AsyncExecTurn[T]: ...
     @overload
     def turn(
@@ -256,7 +281,7 @@ class AsyncExecThread:
         *,
         output: Mapping[str, Any] | None = None,
         timeout: float | None = None,
-        **options: Unpack[hints.ExecOptions],
+        **options: Unpack[hints.ExecTurnOptions],
     ) -> AsyncExecTurn[Any]: ...
     def turn(
         self,
@@ -264,7 +289,7 @@ class AsyncExecThread:
         *,
         output: Any = None,
         timeout: float | None = None,
-        **options: Unpack[hints.ExecOptions],
+        **options: Unpack[hints.ExecTurnOptions],
     ) -> AsyncExecTurn[Any]:
         """Start a turn, to stream or interrupt it."""
         return self._turn(prompt, output, timeout, options, True)._begin()
@@ -273,9 +298,18 @@ class AsyncExecThread:
         self, prompt: Prompt, output: Any, timeout: float | None, options: Any, streamed: bool
     ) -> AsyncExecTurn[Any]:
         parser, options = structured(output, options)
+        tracking = self._client._setup.tracking(options.pop("track_changes", None))
+        on_event, items = _take_watcher(options), encode_prompt(prompt)
         own = checked_options(options)
-        plan = ExecPlan(self._client._launcher, self._state, own, encode_prompt(prompt))
-        return self._client._turn(plan, self._queue, parser, timeout, streamed)
+        if tracking and (self._state.options | own).get("worktree"):
+            raise ValidationError("track_changes cannot follow Codex into a new worktree")
+        plan = ExecPlan(self._client._launcher, self._state, own, items)
+        companions = tracking + self._companions(on_event, items)
+        return self._client._turn(plan, self._queue, parser, timeout, streamed, companions)
+
+    def _companions(self, on_event: Any, items: list[raw.UserInput]) -> list[Companion]:
+        setup = self._client._setup
+        return setup.watching((self._on_event, on_event), exec_event) + setup.tracing(items)
 
     async def review(
         self,
@@ -286,12 +320,19 @@ class AsyncExecThread:
         commit: str | None = None,
         title: str | None = None,
         timeout: float | None = None,
+        on_event: hints.OnEvent = None,
     ) -> TurnResult[None]:
         """A review with this thread's options. `codex exec` runs it on a thread of its own."""
         target = review_target(instructions, uncommitted, base, commit, title)
         items = [] if instructions is None else encode_prompt(instructions)
         plan = ExecPlan(self._client._launcher, self._state, {}, items, target)
-        return await self._client._turn(plan, Queue(), None, timeout, False)._run()
+        companions = self._companions(on_event, items)
+        return await self._client._turn(plan, Queue(), None, timeout, False, companions)._run()
+
+    async def interrupt(self) -> None:
+        """Stop the turn that is running and those that are queued, and wait until they have
+        stopped. Each gives its caller an interrupted result."""
+        await self._client._stop_turns(self._queue)
 
     async def configure(self, **options: Unpack[hints.ExecOptions]) -> None:
         """Change options for all turns that have not begun."""
@@ -299,7 +340,7 @@ class AsyncExecThread:
 
     async def close(self) -> None:
         """Stop its turns."""
-        await self._client._stop_turns(self._queue)
+        await self.interrupt()
 
     async def __aenter__(self) -> Self:
         return self
@@ -309,3 +350,8 @@ class AsyncExecThread:
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} {self.id}>"
+
+
+def _take_watcher(options: Any) -> Any:
+    on_event = options.pop("on_event", None)
+    return None if on_event is None else checked_callback("on_event", on_event)

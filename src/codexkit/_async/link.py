@@ -3,15 +3,16 @@ server is closed when the last of them has gone."""
 
 from __future__ import annotations
 
+import sys
 import weakref
 from collections.abc import AsyncIterator, Callable
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from .._core.server.server import Server
 from .._core.wire import decoding, framing
-from .._inputs.options import finite_seconds
-from .._io import aio
+from .._inputs.options import count, finite_seconds
 from ..errors import ProtocolError
+from .client_setup import ClientSetup
 
 if TYPE_CHECKING:
     from codexkit_protocol import raw
@@ -31,10 +32,13 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
+PAGE_SIZE = 100
+
 
 class AsyncLink:
-    def __init__(self, shell: aio.Shell, server: Server) -> None:
-        self.shell, self.server = shell, server
+    def __init__(self, setup: ClientSetup, server: Server) -> None:
+        shell = self.shell = setup.shell
+        self.setup, self.server = setup, server
         self.is_remote = server.link.is_remote
         shell.serve(server.awaited)
         # For a client that is dropped without close(). At exit, its child is ended anyway.
@@ -53,7 +57,7 @@ class AsyncLink:
             raise
 
     async def close(self) -> None:
-        await self.shell.finish(self.server.close)
+        await self.shell.finish(lambda: self.setup.closing(self.server.close()))
 
     async def call(self, method: raw.RequestMethod, params: Any) -> Any:
         """One of the SDK's own requests, which mypy holds to the schema."""
@@ -63,6 +67,8 @@ class AsyncLink:
         """`params` are plain JSON data."""
         if timeout is not None:
             timeout = finite_seconds(timeout, "timeout")
+        if self.server.restarts:
+            self.shell.enter(self.server.link.open)
         with self.shell.guard():
             request = self.server.link.request(method, params, timeout)
         try:
@@ -84,19 +90,32 @@ class AsyncLink:
         result = await self.request(method, framing.plain(params, never_null), timeout)
         return decoding.reply(decode, method, result)
 
-    async def pages(
+    def pages(
         self, method: raw.RequestMethod, params: _Paged, decode: Callable[[Any], T]
     ) -> AsyncIterator[T]:
-        """Follow the cursors. `limit` is the size of a page."""
+        """Follow the cursors, until the `limit` of the params is reached."""
+        ours: Any = params
+        size, limit = ours.pop("page_size", None), params.get("limit")
+        params["limit"] = PAGE_SIZE if size is None else count(size, "page_size")
+        return self._pages(
+            method,
+            params,
+            decode,
+            sys.maxsize if limit is None else limit and count(limit, "limit"),
+        )
 
+    async def _pages(
+        self, method: raw.RequestMethod, params: _Paged, decode: Callable[[Any], T], left: int
+    ) -> AsyncIterator[T]:
         def items(page: _Page) -> list[T]:
-            return list(map(decode, page["data"]))
+            return list(map(decode, page["data"][:left]))
 
-        params.setdefault("limit", 100)
         seen = set()
-        while True:
+        while left:
+            params["limit"] = min(params["limit"] or left, left)
             page: _Page = await self.request(method, framing.plain(params), None)
             for item in decoding.reply(items, method, page):
+                left -= 1
                 yield item
             if not (cursor := page.get("nextCursor")):
                 return

@@ -5,15 +5,19 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
-from .._core.server import turn as core
+from .._core.server.handlers import Handlers
 from .._core.server.settings import SANDBOX_KEYS
 from .._core.server.thread import ServerThread
-from .._core.wire import framing
-from .._inputs.options import encode_options, seconds
-from .._inputs.prompts import encode_prompt
+from .._core.server.turn import ServerTurn
+from .._core.server.turn_request import PROMPT, TurnRequest
+from .._core.turns.companions import Companion
+from .._core.turns.life import Observer
+from .._core.wire import decoding, framing
+from .._inputs.options import encode_options
+from .._inputs.prompts import encode_external, encode_prompt
 from .._inputs.turn_arguments import structured
 from ..errors import ValidationError
-from ..inputs import Prompt
+from ..inputs import ExternalMessage, TurnInput
 from .callbacks import split_callbacks
 from .link import AsyncLink
 
@@ -23,12 +27,18 @@ if TYPE_CHECKING:
 OF_ONE_CALL = {"budget", "mode", "track_changes"}  # the SDK's own options
 
 
-def prompt_request(link: AsyncLink, prompt: Prompt, output: Any, options: Any) -> core.TurnRequest:
+def prompt_request(link: AsyncLink, prompt: TurnInput, output: Any, options: Any) -> TurnRequest:
     parser, options = structured(output, dict(options))
     mode = options.pop("mode", None)
     request = _request(link, "TurnOptions", options)
     params: raw.TurnStartParams = request.params
-    params["input"] = encode_prompt(prompt, remote=link.is_remote)
+    params["input"] = []
+    if params.get("toolOutput") and prompt:
+        raise ValidationError("a turn has a prompt or a tool_output, not both; see ExternalMessage")
+    if isinstance(prompt, ExternalMessage):
+        params["toolOutput"] = encode_external(prompt)
+    elif not params.get("toolOutput"):
+        params["input"] = encode_prompt(prompt, remote=link.is_remote)
     if mode is None:
         return request._replace(parser=parser)
     if mode != "plan":
@@ -39,16 +49,16 @@ def prompt_request(link: AsyncLink, prompt: Prompt, output: Any, options: Any) -
     return request._replace(parser=parser, is_plan=True, is_read_only=is_read_only)
 
 
-def goal_request(link: AsyncLink, objective: str, options: Any) -> core.TurnRequest:
+def goal_request(link: AsyncLink, objective: str, options: Any) -> TurnRequest:
     if not isinstance(objective, str) or not objective.strip():
         raise ValidationError(f"a goal's objective is some text, not {objective!r:.60}")
     framing.encode(objective)
     return _request(link, "ThreadSettingsOptions", options)._replace(objective=objective.strip())
 
 
-def _request(link: AsyncLink, kind: str, options: Any) -> core.TurnRequest:
+def _request(link: AsyncLink, kind: str, options: Any) -> TurnRequest:
     handlers, options = split_callbacks(options, tools=False)
-    observers = []
+    observers: list[Observer[Any]] = [*link.setup.tracking(options.pop("track_changes", None))]
     if (budget := options.pop("budget", None)) is not None:
         from .._core.server.spending import Spending
         from ..budget import Budget
@@ -59,23 +69,40 @@ def _request(link: AsyncLink, kind: str, options: Any) -> core.TurnRequest:
             )
         observers.append(Spending(budget))
     params = encode_options(kind, options, remote=link.is_remote)
-    return core.TurnRequest(core.PROMPT, params, handlers, observers=observers)
+    return TurnRequest(PROMPT, params, handlers, observers=observers)
+
+
+def plain_request(method: raw.RequestMethod, params: Any, on_event: Any) -> TurnRequest:
+    """For a review or a compaction, which take no options."""
+    return TurnRequest(method, params, split_callbacks({"on_event": on_event})[0])
+
+
+def watching(link: AsyncLink, thread: ServerThread, own: Handlers) -> list[Companion]:
+    watchers = (layer.callbacks.get("on_event") for layer in (thread.handlers, own))
+    return link.setup.watching(watchers, decoding.notification)
 
 
 def prepared(
     link: AsyncLink,
     thread: ServerThread,
-    request: core.TurnRequest,
+    request: TurnRequest,
     timeout: float | None,
     unload: bool = False,
-) -> tuple[core.ServerTurn, Callable[[], object]]:
+) -> tuple[ServerTurn, Callable[[], object]]:
     """A checked turn, and the call that starts it in the core."""
-    limit = seconds(timeout)
+    limit = link.setup.timeout(timeout)
     framing.encode(request.params)  # Refuse now what could not be sent later.
-    kind = core.ServerTurn
+    kind = ServerTurn
     if request.objective is not None:
         from .._core.server.pursuit import Pursuit
 
         kind = Pursuit
+    params: raw.TurnStartParams = request.params
+    goal: raw.TextUserInput = {"type": "text", "text": request.objective or ""}
+    companions = watching(link, thread, request.handlers) + link.setup.tracing(
+        params.get("input", [goal])
+    )
+    if companions:
+        request = request._replace(observers=[*request.observers, *companions])
     turn = kind(thread, request, link.server.observers)
     return turn, lambda: link.server.start_turn(turn, limit, unload=unload)

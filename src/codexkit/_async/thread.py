@@ -7,17 +7,16 @@ from typing import TYPE_CHECKING, Any, Self, TypeVar, Unpack, overload
 
 from codexkit_protocol import types
 
-from .._core.server import turn as core
-from .._core.server.handlers import Handlers
 from .._core.server.thread import ServerThread
+from .._core.server.turn_request import COMPACT, REVIEW, TurnRequest
 from .._core.wire import decoding
 from .._inputs.options import encode_options
 from .._inputs.turn_arguments import review_target
-from ..inputs import Prompt
+from ..inputs import TurnInput
 from ..turn_result import TurnResult
 from . import hints, history
 from .link import AsyncLink
-from .requests import goal_request, prepared, prompt_request
+from .requests import goal_request, plain_request, prepared, prompt_request
 from .turn import AsyncTurn
 
 if TYPE_CHECKING:
@@ -48,7 +47,7 @@ class AsyncThread:
     @overload
     async def run(
         self,
-        prompt: Prompt,
+        prompt: TurnInput,
         *,
         output: type[T],
         timeout: float | None = None,
@@ -57,7 +56,7 @@ class AsyncThread:
     @overload
     async def run(
         self,
-        prompt: Prompt,
+        prompt: TurnInput,
         *,
         output: Mapping[str, Any] | None = None,
         timeout: float | None = None,
@@ -65,7 +64,7 @@ class AsyncThread:
     ) -> TurnResult[Any]: ...
     async def run(
         self,
-        prompt: Prompt,
+        prompt: TurnInput,
         *,
         output: Any = None,
         timeout: float | None = None,
@@ -79,7 +78,7 @@ class AsyncThread:
     @overload
     def turn(
         self,
-        prompt: Prompt,
+        prompt: TurnInput,
         *,
         output: type[T],
         timeout: float | None = None,
@@ -88,7 +87,7 @@ class AsyncThread:
     @overload
     def turn(
         self,
-        prompt: Prompt,
+        prompt: TurnInput,
         *,
         output: Mapping[str, Any] | None = None,
         timeout: float | None = None,
@@ -96,7 +95,7 @@ class AsyncThread:
     ) -> AsyncTurn[Any]: ...
     def turn(
         self,
-        prompt: Prompt,
+        prompt: TurnInput,
         *,
         output: Any = None,
         timeout: float | None = None,
@@ -106,7 +105,7 @@ class AsyncThread:
         request = prompt_request(self._link, prompt, output, options)
         return self._turn(request._replace(streamed=True), timeout)._begin()
 
-    def _turn(self, request: core.TurnRequest, timeout: float | None) -> AsyncTurn[Any]:
+    def _turn(self, request: TurnRequest, timeout: float | None) -> AsyncTurn[Any]:
         turn, start = prepared(self._link, self._state, request, timeout)
         return AsyncTurn(self._link.shell, turn, start, self._on_use)
 
@@ -141,16 +140,24 @@ class AsyncThread:
         commit: str | None = None,
         title: str | None = None,
         timeout: float | None = None,
+        on_event: hints.OnEvent = None,
     ) -> TurnResult[None]:
         """Review the uncommitted changes (the default), the changes against a `base` branch,
         one `commit`, or whatever `instructions` say."""
         target = review_target(instructions, uncommitted, base, commit, title)
         params: dict[raw.ReviewStartParamsField, Any] = {"target": target}
-        return await self._turn(core.TurnRequest(core.REVIEW, params, Handlers()), timeout)._run()
+        return await self._turn(plain_request(REVIEW, params, on_event), timeout)._run()
 
-    async def compact(self, *, timeout: float | None = None) -> TurnResult[None]:
+    async def compact(
+        self, *, timeout: float | None = None, on_event: hints.OnEvent = None
+    ) -> TurnResult[None]:
         """Replace the history with a summary, and wait until that is done."""
-        return await self._turn(core.TurnRequest(core.COMPACT, {}, Handlers()), timeout)._run()
+        return await self._turn(plain_request(COMPACT, {}, on_event), timeout)._run()
+
+    async def interrupt(self) -> None:
+        """Stop the turn that is running and those that are queued, and wait until they have
+        stopped. Each gives its caller an interrupted result."""
+        await self._link.shell.perform(lambda: self._link.server.interrupt_thread(self._state))
 
     async def configure(self, **options: Unpack[hints.ThreadSettingsOptions]) -> None:
         """Change settings for all later turns."""

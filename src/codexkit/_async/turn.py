@@ -61,19 +61,20 @@ class AsyncBaseTurn(aio.Entered, Generic[T, E]):
 
     async def _run(self) -> TurnResult[T]:
         """Start the turn, and wait for its result."""
-        await self._until(self._state.finished, self._state.finished.is_done, self._start)
+        await self._until(self._state.settled, self._state.settled.is_done, self._start)
         return self._state.result()
 
     async def __aenter__(self) -> Self:
         state = self._state
         await self._until(state.moved, state.is_accepted)
         if state.finished.done and (state.is_watched or not state.was_sent):
+            await self._settle()
             state.raise_error()
         return self
 
     async def __aexit__(self, *exc_info: object) -> None:
         if not self._shell.forked:
-            await self._leave()
+            await (self._settle() if self._state.finished.done else self._leave())
 
     async def stream(self) -> AsyncIterator[E]:
         """The turn's events in order, each given once. A failed turn's stream just ends;
@@ -83,6 +84,7 @@ class AsyncBaseTurn(aio.Entered, Generic[T, E]):
             await self._until(state.changed, state.has_news)
             for event in state.decoded_events():
                 yield event
+        await self._settle()
         state.raise_error()
 
     async def text(self) -> AsyncIterator[str]:
@@ -95,17 +97,22 @@ class AsyncBaseTurn(aio.Entered, Generic[T, E]):
             state.skip_events()
             for piece in text.take(final=is_last):
                 yield piece
+        await self._settle()
         state.result()
 
     async def result(self) -> TurnResult[T]:
         """Wait for the end. An interrupted turn returns what it had; a failed one raises."""
-        await self._until(self._state.finished, self._state.finished.is_done)
+        await self._settle()
         return self._state.result()
 
     async def interrupt(self) -> None:
         """Stop the turn and its shell commands, and wait until they have stopped."""
         self._shell.enter(self._state.stop)
-        await self._shell.wait(self._state.finished)
+        await self._shell.wait(self._state.awaited())
+
+    async def _settle(self) -> None:
+        end = self._state.awaited()
+        await self._until(end, end.is_done)
 
     async def _until(
         self, signal: Signal, ready: Callable[[], bool], first: Callable[[], object] | None = None
@@ -122,9 +129,9 @@ class AsyncBaseTurn(aio.Entered, Generic[T, E]):
         self._on_wake()
 
     async def _leave(self) -> None:
-        if not self._state.finished.done:
+        if not self._state.settled.done:
             self._shell.enter(self._state.leave)
-            await self._shell.wait(self._state.finished)
+            await self._shell.wait(self._state.awaited())
 
     def __repr__(self) -> str:
         state = self._state

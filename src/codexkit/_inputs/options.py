@@ -9,7 +9,9 @@ from typing import TYPE_CHECKING, Any, Literal
 from codexkit_protocol import UNSET, wire_object
 from codexkit_protocol.option_names import NEVER_NULL, WIRE_NAMES
 
+from .._core.turns import access
 from .._core.turns.access import POLICY_TYPES
+from .._core.wire import config_keys
 from .._core.wire.framing import plain
 from ..errors import ValidationError
 
@@ -33,8 +35,31 @@ _ELSEWHERE = {
     ),
     **dict.fromkeys(("budget", "mode"), "it is an option of one call on Codex"),
     "track_changes": "it is an option of one call, on a client that is not remote",
+    "restart": "only a Codex that has started its own server can start it again",
     "mcp_servers": "it is an option of a thread",
 }
+
+
+# The options in each say the same thing in different ways.
+_RIVALS: tuple[set[raw.ExecOptionsName | Literal["sandbox_policy", "permissions"]], ...] = (
+    {
+        "sandbox",
+        "sandbox_policy",
+        "permissions",
+        "dangerously_bypass_approvals_and_sandbox",
+        "approve_for_me",
+    },
+    {
+        "approval_mode",
+        "approval_policy",
+        "ask_for_approval",
+        "dangerously_bypass_approvals_and_sandbox",
+        "approve_for_me",
+    },
+    {"approval_mode", "approvals_reviewer", "approve_for_me"},
+    {"cwd", "cd"},
+    {"search", "web_search"},
+)
 
 
 class UnknownOptionError(ValidationError, TypeError):
@@ -55,6 +80,23 @@ def check_among(names: Collection[str], options: Mapping[str, Any], listed_in: s
             close = difflib.get_close_matches(str(name), names, 1)
             hint = f"did you mean {close[0]!r}?" if close else f"see {listed_in}"
             raise UnknownOptionError(f"unknown option {name!r}; {hint}")
+
+
+def over_defaults(defaults: Mapping[str, Any], options: Mapping[str, Any]) -> dict[str, Any]:
+    """Each option replaces whichever defaults say the same thing, but `config` is merged."""
+    if not defaults:
+        return dict(options)
+    own = {
+        name: value for name, value in options.items() if value is not None and value is not UNSET
+    }
+    chosen = access.of_config(plain(own.get("config")))
+    stated = {*own, *(["sandbox"] if chosen.sandbox else [])}
+    stated |= {name for name, wire in WIRE_NAMES["RunOptions"].items() if wire in chosen.settings}
+    replaced = stated.union(*(rivals for rivals in _RIVALS if rivals & stated))
+    both = {name: value for name, value in defaults.items() if name not in replaced} | own
+    if defaults.get("config") and "config" in own:
+        both["config"] = config_keys.layered(plain(defaults["config"]), plain(own["config"]))
+    return both
 
 
 def with_approval_mode(options: Mapping[str, Any], mode: str | None) -> dict[str, Any]:

@@ -8,7 +8,15 @@ from typing import TYPE_CHECKING, Any
 
 from .._core.wire.framing import plain
 from ..errors import ValidationError
-from ..inputs import ImageInput, LocalImageInput, MentionInput, Prompt, SkillInput, TextInput
+from ..inputs import (
+    ExternalMessage,
+    ImageInput,
+    LocalImageInput,
+    MentionInput,
+    Prompt,
+    SkillInput,
+    TextInput,
+)
 
 if TYPE_CHECKING:
     from codexkit_protocol import raw
@@ -32,6 +40,19 @@ def encode_prompt(prompt: Prompt, *, remote: bool = False) -> list[raw.UserInput
             f"the prompt has {size:,} characters; codex takes {MAX_PROMPT_CHARACTERS:,}"
         )
     return items
+
+
+def encode_external(message: ExternalMessage) -> raw.TurnToolOutput:
+    if not isinstance(message.tool_name, str) or not message.tool_name.strip():
+        raise ValidationError(
+            f"an ExternalMessage's tool_name is a name, not {message.tool_name!r:.60}"
+        )
+    if not isinstance(message.content, str | list | tuple):
+        raise ValidationError("an ExternalMessage's content is a string, or a list of items")
+    output: raw.TurnToolOutput = {"name": message.tool_name, "output": plain(message.content)}
+    if message.namespace is not None:
+        output["namespace"] = message.namespace
+    return output
 
 
 def image_url(image: LocalImageInput | ImageInput) -> str:
@@ -59,6 +80,8 @@ def _encode(part: object, remote: bool) -> raw.UserInput:
             path = os.fspath(path)
             mention: raw.MentionUserInput = {"type": "mention", "name": name, "path": path}
             return mention
+        case ExternalMessage():
+            raise ValidationError("an ExternalMessage is the whole input of a new turn on Codex")
     if hasattr(part, "to_wire"):
         return _checked(plain(part))
     raise ValidationError(f"a prompt is made of strings and inputs, not {part!r:.60}")

@@ -5,31 +5,53 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Generator, Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 from .._core.runtime.signals import Future, Signal
 from .._core.turns import turn as core
 from .._io import threaded
 from .._io.sources import END
 from ..errors import CodexError, TransportClosedError
-from ..inputs import Prompt
-from ..results import Outcome, Usage
+from ..results import Outcome
+from ..task import Task
+from ..usage import Usage
+from .checkpoint import Checkpoint
 
-# Checks a prompt, and returns its turn with the call that starts it in the core.
-Prepare = Callable[[Prompt], tuple[core.Turn, Callable[[], object]]]
+# Checks a task, and returns its turn with the call that starts it in the core.
+Prepare = Callable[[Task], tuple[core.Turn, Callable[[], object]]]
+
+
+class _Started(NamedTuple):
+    number: int
+    key: str | None
+    turn: core.Turn
+
+    def outcome(self) -> Outcome[Any]:
+        usage = None if self.turn.finished.error else self.turn.finished.value.usage
+        try:
+            return Outcome(index=self.number, key=self.key, result=self.turn.result(), usage=usage)
+        except CodexError as error:
+            return Outcome(index=self.number, key=self.key, error=error, usage=usage)
 
 
 class Batch:
-    def __init__(self, shell: threaded.Shell, prepare: Prepare, concurrency: int) -> None:
+    def __init__(
+        self,
+        shell: threaded.Shell,
+        prepare: Prepare,
+        concurrency: int,
+        checkpoint: Checkpoint | None,
+    ) -> None:
         self._shell, self._prepare, self._concurrency = shell, prepare, concurrency
-        self._running: dict[int, core.Turn] = {}  # until the outcome has been given
+        self._checkpoint = checkpoint
+        self._running: dict[int, _Started] = {}  # until the outcome has been given
         self._done: deque[int] = deque()
         self._changed = Signal()
 
-    def outcomes(self, prompts: threaded.Items[Prompt]) -> Generator[Outcome[Any], None]:
+    def outcomes(self, prompts: threaded.Items[Any]) -> Generator[Outcome[Any], None]:
         source, index, fault = self._shell.read(prompts), 0, None
         try:
-            while True:
+            while fault is None:
                 while self._done or len(self._running) >= self._concurrency:
                     yield self._next_outcome()
                 prompt = source.fetch()
@@ -37,13 +59,13 @@ class Batch:
                     yield self._next_outcome()
                 if (fault := prompt.error) is not None or prompt.value is END:
                     break
+                task = prompt.value if isinstance(prompt.value, Task) else Task(prompt.value)
                 try:
-                    self._start(index, prompt.value)
-                except TransportClosedError as error:  # Every later prompt would fail the same way.
-                    fault = error
-                    break
+                    refused = self._start_if_due(index, task)
                 except CodexError as error:
-                    yield Outcome(index=index, result=None, error=error, usage=Usage())
+                    fault, refused = error, None
+                if refused:
+                    yield refused
                 index += 1
             while self._running:  # The turns that are paid for are given before any fault.
                 yield self._next_outcome()
@@ -52,9 +74,7 @@ class Batch:
         finally:
             source.close()
             if self._running and not self._shell.forked:
-                self._shell.enter(self._stop_all)
-                for turn in self._running.values():
-                    self._shell.until(turn.finished, turn.finished.is_done)
+                self._stop_all()
 
     def _has_come(self, prompt: Future[Any]) -> bool:
         """Wait for the prompt, or for an outcome to give meanwhile."""
@@ -63,18 +83,37 @@ class Batch:
             self._shell.until(self._changed, lambda: prompt.done or bool(self._done))
         return prompt.done
 
-    def _start(self, index: int, prompt: Prompt) -> None:
-        turn, start = self._prepare(prompt)
+    def _start_if_due(self, index: int, task: Task) -> Outcome[Any] | None:
+        """Returns the outcome of a task that is refused. What it raises ends the batch."""
+        if self._checkpoint and not self._checkpoint.is_due(task.key):
+            return None
+        try:
+            self._start(index, task)
+        except TransportClosedError:  # Every later task would fail the same way.
+            raise
+        except CodexError as error:
+            return Outcome(index=index, key=task.key, error=error, usage=Usage())
+        return None
+
+    def _start(self, index: int, task: Task) -> None:
+        turn, start = self._prepare(task)
+        started, checkpoint = _Started(index, task.key, turn), self._checkpoint
 
         def report() -> None:
             self._done.append(index)
             self._changed.fire()
 
+        def save() -> None:
+            # At once, since the caller may be busy with an earlier outcome when it is killed. If
+            # this fails, as it does for a store that is bound to its thread, the caller repeats it.
+            assert checkpoint
+            self._shell.offload(lambda: checkpoint.save(started.outcome())).then(report)
+
         def begin() -> None:
             start()
-            turn.finished.then(report)
+            turn.settled.then(save if checkpoint and checkpoint.outlasts_a_kill else report)
 
-        self._running[index] = turn
+        self._running[index] = started
         try:
             self._shell.enter(begin)
         except Exception:
@@ -82,15 +121,19 @@ class Batch:
             raise
 
     def _stop_all(self) -> None:
-        for turn in self._running.values():
-            turn.stop()
+        def stop() -> None:
+            for started in self._running.values():
+                started.turn.stop()
+
+        self._shell.enter(stop)
+        for started in self._running.values():
+            self._shell.until(started.turn.settled, started.turn.settled.is_done)
+        while self._checkpoint and any(own.turn.was_sent for own in self._running.values()):
+            self._next_outcome()  # It may have succeeded.
 
     def _next_outcome(self) -> Outcome[Any]:
         self._shell.until(self._changed, lambda: bool(self._done))
-        index = self._done.popleft()
-        turn = self._running.pop(index)
-        usage = None if turn.finished.error else turn.finished.value.usage
-        try:
-            return Outcome(index=index, result=turn.result(), error=None, usage=usage)
-        except CodexError as error:
-            return Outcome(index=index, result=None, error=error, usage=usage)
+        outcome = self._running.pop(self._done.popleft()).outcome()
+        if self._checkpoint:
+            self._checkpoint.save(outcome)
+        return outcome

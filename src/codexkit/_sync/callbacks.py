@@ -5,7 +5,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from .._core.server.handlers import GUARDS, Handlers
+from .._core.server.handlers import GUARDS, Handler, Handlers
 from .._inputs.options import with_approval_mode
 from .._io import threaded
 from ..errors import ValidationError
@@ -13,7 +13,14 @@ from ..errors import ValidationError
 if TYPE_CHECKING:
     from codexkit_protocol import options
 
-_CALLBACKS = ("on_approval", "on_user_input", "on_elicitation")
+_CALLBACKS = ("on_approval", "on_user_input", "on_elicitation", "on_event")
+
+
+def checked_callback(name: str, callback: object) -> Handler:
+    if not callable(callback):
+        raise ValidationError(f"{name} must be a function")
+    threaded.check_callback(callback)
+    return callback
 
 
 def split_callbacks(
@@ -25,10 +32,10 @@ def split_callbacks(
     callbacks = {name: rest.pop(name, None) for name in names}
     functions = list(rest.pop("tools", None) or ()) if tools else []
     for name, callback in callbacks.items():
-        if callback is not None and not callable(callback):
-            raise ValidationError(f"{name} must be a function")
-    for callback in (*callbacks.values(), *functions):
-        threaded.check_callback(callback)
+        if callback is not None:
+            checked_callback(name, callback)
+    for function in functions:
+        threaded.check_callback(function)
     mode = rest.pop("approval_mode", None)
     rest = with_approval_mode(rest, mode)
     if callbacks["on_approval"] and mode is None:

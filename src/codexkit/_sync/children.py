@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from .._core.process.stopping import Running, stop_all
 from .._core.wire.failures import client_closed
-from .._io import threaded
 from .._system import servers
 from .._system.launcher import Launcher, LaunchOptions
+from .client_setup import ClientSetup
 from .link import Link
 
 if TYPE_CHECKING:
@@ -21,8 +21,9 @@ R = TypeVar("R", bound=Running)
 
 
 class Children:
-    def __init__(self, options: LaunchOptions) -> None:
-        self.launcher, self.shell = Launcher(options), threaded.Shell()
+    def __init__(self, setup: ClientSetup, options: LaunchOptions) -> None:
+        self.launcher, self.setup, self.shell = Launcher(options), setup, setup.shell
+        setup.home = self.launcher.home
         self._running: dict[Running, None] = {}  # oldest first
         self._closed = False
 
@@ -36,7 +37,11 @@ class Children:
         return running
 
     def close(self) -> None:
-        self.shell.finish(lambda: self.shell.start(stop_all(self._close())))
+        self.shell.finish(lambda: self.setup.closing(self.shell.start(stop_all(self._close()))))
+
+    @property
+    def is_closed(self) -> bool:
+        return self._closed
 
     def _close(self) -> list[Running]:
         self._closed = True
@@ -46,8 +51,8 @@ class Children:
         """One request to an app-server of its own, for what no subcommand tells."""
         if self._closed:
             raise client_closed()
-        shell = threaded.Shell()
-        link = Link(shell, servers.local(shell, self.launcher, servers.Limits(60), log_in=False))
+        own = ClientSetup({"logger": self.setup.logger})
+        link = Link(own, servers.local(own.shell, self.launcher, servers.Limits(60), log_in=False))
         try:
             link.open()
             return link.request(method, params, None)

@@ -28,7 +28,9 @@ from ..cli_results import (
     UpdateStatus,
 )
 from ..errors import CodexError, ProcessError, ProtocolError, ValidationError
+from . import hints
 from .children import Children
+from .client_setup import ClientSetup
 
 T = TypeVar("T")
 
@@ -38,8 +40,10 @@ _TIMEOUT = 120  # for the methods that only fetch data
 class CodexCli(threaded.Entered):
     """Runs the flag builders of `codexkit_protocol.cli`, and reads the data that some print."""
 
-    def __init__(self, **options: Unpack[LaunchOptions]) -> None:
-        self._children = Children(options)
+    def __init__(
+        self, *, logger: hints.Logger | None = None, **options: Unpack[LaunchOptions]
+    ) -> None:
+        self._children = Children(ClientSetup({"logger": logger}), options)
         self._shell, self._launcher = self._children.shell, self._children.launcher
 
     def __enter__(self) -> Self:

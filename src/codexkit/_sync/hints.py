@@ -5,8 +5,9 @@ and `typing.get_type_hints` do; see this package's `__init__`."""
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
+from logging import Logger as Logger
 from ssl import SSLContext as SSLContext
-from typing import Literal, TypeAlias, TypedDict, TypeVar
+from typing import Any, Literal, TypeAlias, TypedDict, TypeVar
 
 from codexkit_protocol import options, raw, types
 from codexkit_protocol.rpc import Rpc as Rpc
@@ -21,6 +22,7 @@ from codexkit_protocol.options import (
 
 from .._inputs.options import ApprovalMode
 from .._io import threaded
+from .._system.launcher import LaunchOptions
 from ..approvals import ApprovalRequest
 from ..budget import Budget
 from ..call_context import CallContext
@@ -37,7 +39,27 @@ _Callback: TypeAlias = (
 )
 
 
-class Callbacks(TypedDict, total=False):
+OnEvent: TypeAlias = Callable[[Any], threaded.Returns[object]] | None
+
+
+class _Watched(TypedDict, total=False):
+    on_event: OnEvent
+
+
+class ClientOptions(_Watched, total=False):
+    defaults: Mapping[str, Any] | None
+    tracer_provider: Any
+    trace_content: bool
+    logger: Logger | None
+    client_name: str | None
+    client_title: str | None
+    client_version: str | None
+
+
+class LocalOptions(LaunchOptions, ClientOptions): ...
+
+
+class Callbacks(_Watched, total=False):
     approval_mode: ApprovalMode | None
     on_approval: _Callback[ApprovalRequest]
     on_user_input: _Callback[types.ToolRequestUserInputParams]
@@ -53,9 +75,12 @@ class _WithTools(Callbacks, total=False):
     trust_project: bool
 
 
-class _Bounds(TypedDict, total=False):
-    budget: Budget | None
+class _Tracked(TypedDict, total=False):
     track_changes: bool
+
+
+class _Bounds(_Tracked, total=False):
+    budget: Budget | None
 
 
 class _OfPrompt(_Bounds, total=False):
@@ -78,3 +103,9 @@ class RunOptions(options.RunOptions, _WithTools, _OfPrompt): ...
 
 
 class TurnOptions(options.TurnOptions, Callbacks, _OfPrompt): ...
+
+
+class ExecThreadOptions(ExecOptions, _Watched): ...
+
+
+class ExecTurnOptions(ExecThreadOptions, _Tracked): ...

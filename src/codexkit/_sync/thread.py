@@ -8,17 +8,16 @@ from typing import TYPE_CHECKING, Any, Self, TypeVar, Unpack, overload
 
 from codexkit_protocol import types
 
-from .._core.server import turn as core
-from .._core.server.handlers import Handlers
 from .._core.server.thread import ServerThread
+from .._core.server.turn_request import COMPACT, REVIEW, TurnRequest
 from .._core.wire import decoding
 from .._inputs.options import encode_options
 from .._inputs.turn_arguments import review_target
-from ..inputs import Prompt
+from ..inputs import TurnInput
 from ..turn_result import TurnResult
 from . import hints, history
 from .link import Link
-from .requests import goal_request, prepared, prompt_request
+from .requests import goal_request, plain_request, prepared, prompt_request
 from .turn import Turn
 
 if TYPE_CHECKING:
@@ -49,7 +48,7 @@ class Thread:
     @overload
     def run(
         self,
-        prompt: Prompt,
+        prompt: TurnInput,
         *,
         output: type[T],
         timeout: float | None = None,
@@ -58,7 +57,7 @@ class Thread:
     @overload
     def run(
         self,
-        prompt: Prompt,
+        prompt: TurnInput,
         *,
         output: Mapping[str, Any] | None = None,
         timeout: float | None = None,
@@ -66,7 +65,7 @@ class Thread:
     ) -> TurnResult[Any]: ...
     def run(
         self,
-        prompt: Prompt,
+        prompt: TurnInput,
         *,
         output: Any = None,
         timeout: float | None = None,
@@ -80,7 +79,7 @@ class Thread:
     @overload
     def turn(
         self,
-        prompt: Prompt,
+        prompt: TurnInput,
         *,
         output: type[T],
         timeout: float | None = None,
@@ -89,7 +88,7 @@ class Thread:
     @overload
     def turn(
         self,
-        prompt: Prompt,
+        prompt: TurnInput,
         *,
         output: Mapping[str, Any] | None = None,
         timeout: float | None = None,
@@ -97,7 +96,7 @@ class Thread:
     ) -> Turn[Any]: ...
     def turn(
         self,
-        prompt: Prompt,
+        prompt: TurnInput,
         *,
         output: Any = None,
         timeout: float | None = None,
@@ -107,7 +106,7 @@ class Thread:
         request = prompt_request(self._link, prompt, output, options)
         return self._turn(request._replace(streamed=True), timeout)._begin()
 
-    def _turn(self, request: core.TurnRequest, timeout: float | None) -> Turn[Any]:
+    def _turn(self, request: TurnRequest, timeout: float | None) -> Turn[Any]:
         turn, start = prepared(self._link, self._state, request, timeout)
         return Turn(self._link.shell, turn, start, self._on_use)
 
@@ -142,16 +141,24 @@ class Thread:
         commit: str | None = None,
         title: str | None = None,
         timeout: float | None = None,
+        on_event: hints.OnEvent = None,
     ) -> TurnResult[None]:
         """Review the uncommitted changes (the default), the changes against a `base` branch,
         one `commit`, or whatever `instructions` say."""
         target = review_target(instructions, uncommitted, base, commit, title)
         params: dict[raw.ReviewStartParamsField, Any] = {"target": target}
-        return self._turn(core.TurnRequest(core.REVIEW, params, Handlers()), timeout)._run()
+        return self._turn(plain_request(REVIEW, params, on_event), timeout)._run()
 
-    def compact(self, *, timeout: float | None = None) -> TurnResult[None]:
+    def compact(
+        self, *, timeout: float | None = None, on_event: hints.OnEvent = None
+    ) -> TurnResult[None]:
         """Replace the history with a summary, and wait until that is done."""
-        return self._turn(core.TurnRequest(core.COMPACT, {}, Handlers()), timeout)._run()
+        return self._turn(plain_request(COMPACT, {}, on_event), timeout)._run()
+
+    def interrupt(self) -> None:
+        """Stop the turn that is running and those that are queued, and wait until they have
+        stopped. Each gives its caller an interrupted result."""
+        self._link.shell.perform(lambda: self._link.server.interrupt_thread(self._state))
 
     def configure(self, **options: Unpack[hints.ThreadSettingsOptions]) -> None:
         """Change settings for all later turns."""

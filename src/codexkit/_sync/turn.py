@@ -62,19 +62,20 @@ class BaseTurn(threaded.Entered, Generic[T, E]):
 
     def _run(self) -> TurnResult[T]:
         """Start the turn, and wait for its result."""
-        self._until(self._state.finished, self._state.finished.is_done, self._start)
+        self._until(self._state.settled, self._state.settled.is_done, self._start)
         return self._state.result()
 
     def __enter__(self) -> Self:
         state = self._state
         self._until(state.moved, state.is_accepted)
         if state.finished.done and (state.is_watched or not state.was_sent):
+            self._settle()
             state.raise_error()
         return self
 
     def __exit__(self, *exc_info: object) -> None:
         if not self._shell.forked:
-            self._leave()
+            (self._settle() if self._state.finished.done else self._leave())
 
     def stream(self) -> Iterator[E]:
         """The turn's events in order, each given once. A failed turn's stream just ends;
@@ -84,6 +85,7 @@ class BaseTurn(threaded.Entered, Generic[T, E]):
             self._until(state.changed, state.has_news)
             for event in state.decoded_events():
                 yield event
+        self._settle()
         state.raise_error()
 
     def text(self) -> Iterator[str]:
@@ -96,17 +98,22 @@ class BaseTurn(threaded.Entered, Generic[T, E]):
             state.skip_events()
             for piece in text.take(final=is_last):
                 yield piece
+        self._settle()
         state.result()
 
     def result(self) -> TurnResult[T]:
         """Wait for the end. An interrupted turn returns what it had; a failed one raises."""
-        self._until(self._state.finished, self._state.finished.is_done)
+        self._settle()
         return self._state.result()
 
     def interrupt(self) -> None:
         """Stop the turn and its shell commands, and wait until they have stopped."""
         self._shell.enter(self._state.stop)
-        self._shell.wait(self._state.finished)
+        self._shell.wait(self._state.awaited())
+
+    def _settle(self) -> None:
+        end = self._state.awaited()
+        self._until(end, end.is_done)
 
     def _until(
         self, signal: Signal, ready: Callable[[], bool], first: Callable[[], object] | None = None
@@ -123,9 +130,9 @@ class BaseTurn(threaded.Entered, Generic[T, E]):
         self._on_wake()
 
     def _leave(self) -> None:
-        if not self._state.finished.done:
+        if not self._state.settled.done:
             self._shell.enter(self._state.leave)
-            self._shell.wait(self._state.finished)
+            self._shell.wait(self._state.awaited())
 
     def __repr__(self) -> str:
         state = self._state

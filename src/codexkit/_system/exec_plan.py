@@ -13,6 +13,7 @@ from .._core.process.plan import AgentWork, HookAddress, Prepared
 from .._core.runtime.host import Launch
 from .._core.turns import access
 from .._core.turns.access import Choice, Sandbox
+from .._core.turns.companions import Setting
 from .._core.wire import config_keys as keys, hook_facts, prose
 from .._core.wire.framing import encode, plain
 from .._inputs import exec_options
@@ -20,7 +21,7 @@ from .._inputs.exec_options import Options, choice_in, layered, listed
 from .._inputs.prompts import encode_prompt
 from ..errors import ValidationError
 from ..inputs import LocalImageInput
-from ..turn_result import Usage
+from ..usage import Usage
 from . import notes, rollouts, user_config
 from .exec_files import ExecFiles
 from .exec_thread import ExecThreadState
@@ -100,7 +101,8 @@ class ExecPlan:
         before = thread.total() if self._review is None else None
         if thread.id is not None and self._to_note:  # Codex stores the options before it speaks.
             self.note_lasting_options()
-        return Prepared(launch, command.words, config, before, is_stored)
+        setting = Setting(self._folder(options), config.get(keys.MODEL), config.get(keys.PROVIDER))
+        return Prepared(launch, command.words, config, before, is_stored, setting)
 
     def _decided_options(self) -> Options:
         origin, own = self._origin, self._own
@@ -150,7 +152,6 @@ class ExecPlan:
 
     def _launch(self, command: cli.Command, config: dict[str, Any]) -> Launch:
         launch = self.launcher.command(command)
-        launch.env.setdefault(keys.ORIGINATOR_VARIABLE, "codexkit")
         if not launch.env.get(keys.API_KEY_VARIABLE):
             user_config.refuse_logout(self.launcher.home, config)
         if config.get(keys.MCP_SERVERS) or config.get(keys.PLUGINS):

@@ -15,7 +15,7 @@ from .._core.turns.access import Choice
 from .._core.wire import config_keys as keys
 from .._inputs.exec_options import Options, choice_in, layered, refuse_new_summary
 from ..errors import ProtocolError
-from ..turn_result import Usage
+from ..usage import Usage
 from . import rollouts
 from .launcher import Launcher
 from .stored_threads import StoredFiles

@@ -24,7 +24,7 @@ import orjson
 from .._core.turns import access, usage
 from .._core.turns.access import Choice, Sandbox
 from .._core.wire.decoding import MALFORMED
-from ..turn_result import Usage
+from ..usage import Usage
 
 if TYPE_CHECKING:
     from codexkit_protocol import raw

@@ -6,7 +6,7 @@ import os
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
-from .._core.rpc.peer import Peer, Validator
+from .._core.rpc.peer import CLIENT, Peer, Validator
 from .._core.runtime.host import Host
 from .._core.server.server import Server
 from .._core.server.services import LocalSetup
@@ -19,6 +19,8 @@ from .._inputs.options import count, seconds
 from .launcher import Launcher
 
 if TYPE_CHECKING:
+    from codexkit_protocol import raw
+
     from .._core.transport.endpoint import Endpoint
 
 
@@ -52,19 +54,29 @@ def _end_commands(thread_id: str, spared: set[str]) -> None:
     process_search.kill(matches)
 
 
-def local(host: Host, launcher: Launcher, limits: Limits, *, log_in: bool = True) -> Server:
+def local(
+    host: Host,
+    launcher: Launcher,
+    limits: Limits,
+    client: raw.ClientInfo = CLIENT,
+    *,
+    log_in: bool = True,
+    restart: bool = False,
+) -> Server:
     launch, key, size = (
         launcher.app_server(),
         launcher.api_key if log_in else None,
         limits.message_size,
     )
-    route = Route(lambda peer: Stdio(host, launch, size, peer), limits.timeout, 0, key)
-    peer = Peer(host, limits.timeout, limits.validator, launcher.secrets)
+    route = Route(lambda peer: Stdio(host, launch, size, peer), limits.timeout, 0, key, restart)
+    peer = Peer(host, limits.timeout, limits.validator, launcher.secrets, client)
     setup = LocalSetup(launcher.config, launcher.cwd or os.getcwd(), launch.env, key, _end_commands)
     return Server(host, peer, route, setup, lambda: _files(launcher.home), size)
 
 
-def remote(host: Host, endpoint: Endpoint, reconnect_timeout: float, limits: Limits) -> Server:
+def remote(
+    host: Host, endpoint: Endpoint, reconnect_timeout: float, limits: Limits, client: raw.ClientInfo
+) -> Server:
     from .._core.transport.websocket import WebSocket
 
     route = Route(
@@ -72,5 +84,7 @@ def remote(host: Host, endpoint: Endpoint, reconnect_timeout: float, limits: Lim
         endpoint.connect_timeout,
         reconnect_timeout,
     )
-    peer = Peer(host, limits.timeout, limits.validator, [endpoint.token] if endpoint.token else [])
+    peer = Peer(
+        host, limits.timeout, limits.validator, [endpoint.token] if endpoint.token else [], client
+    )
     return Server(host, peer, route, None, lambda: _files(None), limits.message_size)

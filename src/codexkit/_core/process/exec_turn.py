@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 from ...cli_results import CommandResult
 from ...errors import CodexError, ProtocolError, TurnFailedError
-from ...turn_result import TurnResult, Usage
+from ...turn_result import TurnResult
+from ...usage import Usage
 from ..runtime import log
 from ..runtime.host import Cancellable, Host
 from ..runtime.signals import Future, Queue
@@ -92,9 +93,11 @@ class ExecTurn(Turn):
 
     async def _run_child(self, hooks: HookAddress | None) -> None:
         self._prepared = await self._host.offload(lambda: self._plan.prepare(hooks))
+        await self._prepare_companions(self._prepared.setting)
         if self.finished.done or self.is_stopping:
             return
         plan, (launch, _, config, *_) = self._plan, self._prepared
+        launch.env.update({key.upper(): str(own) for key, own in (self._trace or {}).items()})
         if plan.api_key and (text := provider.unused_key_warning(config, plan.api_key, launch.env)):
             self._warn(text)
         self._child = child = Child(self._host, launch, self._on_stdout, on_stderr=self._on_stderr)
@@ -165,6 +168,7 @@ class ExecTurn(Turn):
         except decoding.MALFORMED:
             self._warn(self._scrub(f"codex exec sent a malformed event: {event!r:.200}"))
         self.events.append(event)
+        self._tell_listeners(event)
 
     def _fold(self, event: raw_exec.Event) -> None:
         if event["type"] == "item.completed":

@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
-from ...turn_result import Usage
+from ...usage import Usage
 from ..runtime.host import Launch
+from ..turns.companions import Setting
 from .command import Launcher
 
 if TYPE_CHECKING:
@@ -20,6 +21,7 @@ class Prepared(NamedTuple):
     """The user's files under the caller's overrides."""
     usage_before: Usage | None
     is_stored: bool
+    setting: Setting
 
 
 class HookAddress(NamedTuple):

@@ -39,6 +39,8 @@ class Callback(NamedTuple, Generic[R]):
     read: Callable[[Any], R]
     """Makes sense of what it returned, or raises."""
     failed: Callable[[BaseException], R]
+    thread_id: str = ""
+    call_id: str = ""
 
 
 def find(
@@ -60,6 +62,8 @@ def find(
             run,
             lambda value: _sendable(method, read(value), validator),
             lambda error: replies.declined(method, error),
+            str(call.get("threadId")),
+            contexts.call_id_of(params) or "",
         )
 
     keyword = replies.keyword_for(method, params)

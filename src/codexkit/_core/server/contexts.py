@@ -80,12 +80,17 @@ def of_guard(hook: HookCall, call: ToolCall) -> CallContext:
     )
 
 
+def call_id_of(params: Any) -> str | None:
+    about: raw.CommandExecutionRequestApprovalParams = params
+    tool: raw.DynamicToolCallParams = params
+    return about.get("itemId") or tool.get("callId")
+
+
 def of_request(method: str, params: Any, items: Mapping[str, raw.ThreadItem]) -> CallContext:
     """Codex does not say whether an approved call stays in the sandbox, and it may not, so every
     approval counts as one that leaves it."""
     about: raw.CommandExecutionRequestApprovalParams = params
-    tool: raw.DynamicToolCallParams = params
-    call_id = about.get("itemId") or tool.get("callId")
+    call_id = call_id_of(params)
     item = items.get(call_id or "")
     if item is None and method == replies.ELICITATION:
         item = _mcp_call(params, items)
@@ -113,6 +118,7 @@ def _mcp_call(
 
 def _summary(method: str, params: Any, item: raw.ThreadItem | None) -> str:
     from ..wire.plain_text import without_shell
+    from ..wire.tool_use import change_line
 
     if method == replies.COMMAND:
         command: raw.CommandExecutionRequestApprovalParams = params
@@ -121,7 +127,7 @@ def _summary(method: str, params: Any, item: raw.ThreadItem | None) -> str:
         return f"Run {without_shell(command.get('command') or 'a command')}"
     if method == replies.FILE_CHANGE:
         changes = item["changes"] if item and item["type"] == "fileChange" else []
-        return ", ".join(map(_change, changes)) or "Change files"
+        return ", ".join(map(change_line, changes)) or "Change files"
     if method == replies.PERMISSIONS:
         wish: raw.PermissionsRequestApprovalParams = params
         return f"Grant {_json({key: own for key, own in wish['permissions'].items() if own})}"
@@ -135,13 +141,6 @@ def _summary(method: str, params: Any, item: raw.ThreadItem | None) -> str:
         tool: raw.DynamicToolCallParams = params
         return f"Call {tool['tool']} with {_json(tool['arguments'])}"
     return method
-
-
-def _change(change: raw.FileUpdateChange) -> str:
-    kind = change["kind"]
-    if kind["type"] == "update" and kind.get("move_path"):
-        return f"Move {change['path']} to {kind['move_path']}"
-    return f"{kind['type'].capitalize()} {change['path']}"
 
 
 def _json(value: Any) -> str:

@@ -10,8 +10,9 @@ import contextlib
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any, Protocol
 
-from ...turn_result import Usage
+from ...usage import Usage
 from ..runtime.signals import Future, Signal
+from ..turns.companions import Companion
 from ..turns.usage import Meter, RunningTotal
 from ..wire.decoding import MALFORMED
 from .goal import Goal
@@ -47,6 +48,7 @@ class Follower(Protocol):
     is_overheard: bool
     open_items: Mapping[str, raw.ThreadItem]
     finished: Future[Any]
+    companions: list[Companion]
 
     @property
     def has_paused_goal(self) -> bool: ...
@@ -57,7 +59,7 @@ class Follower(Protocol):
 
     def receive_delta(self, message: raw.ItemAgentMessageDeltaServerNotification) -> None: ...
 
-    def receive_item(self, message: raw.ItemCompletedServerNotification) -> None: ...
+    def receive_item(self, message: raw.ItemCompletedServerNotification) -> bool: ...
 
     def end_unread(self) -> None:
         """A `turn/completed` came that does not say which turn."""

@@ -102,6 +102,8 @@ def _callback(thread: Guarded, hook: HookCall, call: ToolCall) -> Callback[Verdi
         run,
         lambda value: read(call, value),
         lambda _: verdicts.failed(hook.name),
+        hook.thread_id,
+        hook.call_id,
     )
 
 

@@ -39,6 +39,7 @@ class Handlers:
         self.tools = tools or {}
         self.callbacks = {name: own for name, own in callbacks.items() if own is not None}
         self.context = contextvars.copy_context()
+        self._weak: frozenset[str] = frozenset()  # Any that a thread has already outranks these.
         self.takes_call_context = any(own.context_parameter for own in self.tools.values()) or any(
             name not in GUARDS and place_of_context(own, 1) is not None
             for name, own in self.callbacks.items()
@@ -46,9 +47,15 @@ class Handlers:
 
     def add(self, newer: Handlers) -> None:
         self.tools = self.tools | newer.tools
-        self.callbacks = self.callbacks | newer.callbacks
+        kept = {name: own for name, own in self.callbacks.items() if name in newer._weak}
+        self.callbacks = self.callbacks | newer.callbacks | kept
         self.context = newer.context
         self.takes_call_context |= newer.takes_call_context
+
+    def fall_back_on(self, defaults: Handlers) -> None:
+        """Take the guards of `defaults` that are missing."""
+        self._weak = frozenset(defaults.callbacks.keys() & GUARDS - self.callbacks.keys())
+        self.callbacks |= {name: defaults.callbacks[name] for name in self._weak}
 
     def under(self, newer: Handlers) -> Handlers:
         both = copy.copy(self)
@@ -59,7 +66,8 @@ class Handlers:
         """A fork has the tools and the guards of its source."""
         self.tools = older.tools | self.tools
         guards = {name: own for name, own in older.callbacks.items() if name in GUARDS}
-        self.callbacks = guards | self.callbacks
+        chosen = {name: own for name, own in self.callbacks.items() if name not in self._weak}
+        self.callbacks = self.callbacks | guards | chosen
         self.takes_call_context |= older.takes_call_context
 
     @property

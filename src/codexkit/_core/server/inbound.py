@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import contextvars
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from ...errors import CodexError
+from ..turns.companions import Companion
 from ..wire import framing, tool_facts
 from . import callbacks, replies
 from .callbacks import Callback, Job
@@ -42,6 +43,7 @@ class Audience(NamedTuple):
     """The turn is another client's. Every subscriber is asked, and the first answer wins."""
     items: Mapping[str, raw.ThreadItem] = {}
     """Those that are under way, if a callback may want them."""
+    companions: Sequence[Companion] = ()
 
 
 class _Asked:
@@ -73,6 +75,9 @@ class Inbound:
         """`None` if there is no callback, or none may run."""
         if callback is None or audience.is_stopping:
             return None
+        for companion in audience.companions:
+            run = companion.around(callback.run, callback.thread_id, callback.call_id)
+            callback = callback._replace(run=run)
         context = self.handlers.context if audience.context is None else audience.context
         self._jobs.add(job := Job(self._link.host, callback, context, audience.root_id))
         job.finished.then(lambda: self._jobs.discard(job))
@@ -92,6 +97,8 @@ class Inbound:
         if validator and (fault := validator(asked.method, "params", asked.params)):
             self._link.host.log.warning(fault)
         else:
+            for companion in audience.companions:
+                companion.asked(asked.method, asked.params, audience.items)
             asked.job = self.ask(audience, asked.method, asked.params)
         if asked.job is None and audience.is_bystander:
             return

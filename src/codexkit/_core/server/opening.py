@@ -32,7 +32,8 @@ FORK: raw.RequestMethod = "thread/fork"
 # Options of the SDK's own.
 TRUST = "trust_project"
 MCP_SERVERS = "mcp_servers"  # as overrides of the configuration
-_OURS = {TRUST, MCP_SERVERS}
+IN_CONFIG: tuple[access.Name, ...] = ("effort", "summary")  # No request to open a thread has these.
+_OURS = {TRUST, MCP_SERVERS, *IN_CONFIG}
 
 # They shape the reply, and say nothing of the thread.
 REPLY_ONLY: set[raw.ThreadResumeParamsField] = {"excludeTurns", "initialTurnsPage"}
@@ -72,6 +73,8 @@ async def plan(
     """`asked` is what the caller has chosen since the thread was last open."""
     options: Any = {key: value for key, value in how.options.items() if key not in _OURS}
     if how.source is None:
+        if stated := {access.CONFIG_KEYS[key]: asked[key] for key in IN_CONFIG if asked.get(key)}:
+            options["config"] = config_keys.adding(options.get("config"), stated)
         made = await _start(services, options, own, asked, trusts=bool(how.options.get(TRUST)))
     else:
         made = await _load(services, how.method, how.source, options, asked)
@@ -172,7 +175,7 @@ async def _requesting(
     elif decided.sandbox:
         params["sandbox"] = sandbox.nearest_mode or _READ_ONLY
     for name in access.NAMES:
-        if wanted.get(name) is not None and name in _RESUME_KEYS:
+        if wanted.get(name) is not None and name in _RESUME_KEYS and name not in IN_CONFIG:
             options[name] = wanted[name]
         elif wanted.get(name) is not None:
             config[access.CONFIG_KEYS[name]] = wanted[name]
@@ -194,7 +197,8 @@ async def resubscribing(
 ) -> raw.ThreadResumeParams:
     """A resume in the middle of a turn. If the server has restarted, it loads the thread anew."""
     options = settings.without_sandbox(how.as_resume(thread_id).options)
-    options.pop(TRUST, None)
+    for key in (TRUST, *IN_CONFIG):
+        options.pop(key, None)
     if servers := options.pop(MCP_SERVERS, None):
         options["config"] = config_keys.adding(options.get("config"), servers)
     params = await _requesting(services, RESUME, options, settings.choice_in(own.lasting))

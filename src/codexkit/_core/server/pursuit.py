@@ -10,13 +10,14 @@ import contextlib
 from typing import TYPE_CHECKING
 
 from ...errors import JsonRpcError
+from ...turn_result import Status
 from ..turns.life import Observers
 from ..turns.phases import Phase
-from ..turns.turn import Status
 from . import settings
 from .recovery import Wanted
 from .thread import ServerThread
-from .turn import ServerTurn, TurnRequest
+from .turn import ServerTurn
+from .turn_request import TurnRequest
 
 if TYPE_CHECKING:
     from .thread_settings import TurnParams

@@ -156,6 +156,7 @@ class Server:
             is_stopping=bool(turn and turn.is_stopping),
             is_bystander=thread.is_shared and (turn is None or turn.is_watched),
             items=turn.open_items if turn else {},
+            companions=turn.companions if turn and not turn.finished.done else (),
         )
 
     def _after_drop(self) -> None:

@@ -6,7 +6,7 @@ import weakref
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from ...turn_result import Usage
+from ...usage import Usage
 from ..runtime.signals import Signal
 from .handlers import Handlers
 from .subagents import Owner

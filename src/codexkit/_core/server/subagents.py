@@ -10,7 +10,7 @@ from collections.abc import Callable, Container
 from typing import TYPE_CHECKING
 
 from ...errors import CodexError, JsonRpcError
-from ...turn_result import Usage
+from ...usage import Usage
 from ..runtime.signals import Signal
 from ..turns import usage
 from .goal import Goal

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ...errors import (
@@ -15,11 +15,13 @@ from ...errors import (
     TurnFailedError,
     ValidationError,
 )
-from ...turn_result import TurnResult, Usage
-from ..turns.life import Observer, Observers
+from ...turn_result import TurnResult
+from ...usage import Usage
+from ..turns.companions import Companion, Setting
+from ..turns.life import Observers
 from ..turns.phases import WITH_CODEX, Phase
 from ..turns.transcript import Transcript
-from ..turns.turn import Parser, Turn
+from ..turns.turn import Turn
 from ..wire import decoding
 from ..wire.failures import Failure
 from ..wire.framing import merged
@@ -27,12 +29,12 @@ from . import callbacks, recovery, settings
 from .callbacks import Job
 from .contexts import OpenItems
 from .follow_ups import FollowUps
-from .handlers import Handlers
 from .recovery import Wanted
 from .replies import Reply
 from .settings import Settings
 from .side_work import SideWork
 from .thread import ServerThread
+from .turn_request import COMPACT, PROMPT, REVIEW, TurnRequest
 
 if TYPE_CHECKING:
     from codexkit_protocol import raw
@@ -40,28 +42,7 @@ if TYPE_CHECKING:
     from ...guards import Denial
     from .thread_settings import TurnParams
 
-PROMPT: raw.RequestMethod = "turn/start"
-REVIEW: raw.RequestMethod = "review/start"
-COMPACT: raw.RequestMethod = "thread/compact/start"
-
 _RUNNING = Phase.RUNNING  # Looking up an enum's member for each event would be slow.
-
-
-class TurnRequest(NamedTuple):
-    """What a caller asks for. It is made in the caller, with handlers of its own."""
-
-    method: raw.RequestMethod
-    params: Any
-    handlers: Handlers
-    parser: Parser | None = None
-    streamed: bool = False
-    observers: Sequence[Observer[ServerTurn]] = ()
-    """Those of this turn alone."""
-    is_plan: bool = False
-    is_read_only: bool = False
-    """It is a plan, and names no sandbox."""
-    objective: str | None = None
-    """That of a goal, in place of a prompt."""
 
 
 class _Ready(NamedTuple):
@@ -78,7 +59,9 @@ class ServerTurn(Turn):
         self._link = thread.services.link
         items, own = OpenItems(), list(request.observers)
         layers = request.handlers, thread.handlers, thread.services.inbound.handlers
-        own += [items] if any(layer.takes_call_context for layer in layers) else []
+        is_heard = any(isinstance(one, Companion) and one.hears_events for one in own)
+        if is_heard or any(layer.takes_call_context for layer in layers):
+            own.append(items)
         super().__init__(self._link.host, observers.plus(own), request.parser, request.streamed)
         self.open_items: Mapping[str, raw.ThreadItem] = items.by_id
         self.is_overheard = bool(self._observers.listeners)
@@ -90,6 +73,7 @@ class ServerTurn(Turn):
         self._denials: list[Denial] = []
         self._missing_mcp_servers: dict[str, str] = {}
         self.is_catching_up = self._holds_thread = False
+        self._is_first_round = True
         self.side_work = SideWork(
             thread, self.handlers, self._transcript.commands, self._hear_agent
         )
@@ -142,8 +126,11 @@ class ServerTurn(Turn):
         access = [during.get(key) for key in settings.ACCESS]
         await thread.scripts.prepare(thread.id, access)
         await thread.agent_access.prepare(thread.id, access)
-        if self._link.is_remote and request.method == PROMPT:
+        if self._link.is_remote and request.method == PROMPT and "toolOutput" not in params:
             params = await self._marked(params)
+        if self.companions:
+            provider = thread.info and thread.info.get("modelProvider")
+            await self._prepare_companions(Setting(during["cwd"], during["model"], provider))
         return None if self._is_called_off() else _Ready(params, changes, access)
 
     async def _run_once(self, options: TurnParams) -> None:
@@ -193,7 +180,7 @@ class ServerTurn(Turn):
         params = named | params
         while self.id is None and not self.is_over():
             try:
-                reply = await self._link.request(method, params)
+                reply = await self._link.request(method, params, trace=self._trace)
             except TransportClosedError:
                 marker = params.get("clientUserMessageId")
                 if self._link.peer.error or marker is None:
@@ -245,6 +232,7 @@ class ServerTurn(Turn):
         if self.side_work.has_agents_at_work:
             self._move(Phase.LINGERING)
             await self.side_work.wait_for_agents(self.moved, self._is_called_off)
+            self._completed_at = None
             if not self._is_called_off():
                 self._end("completed")
 
@@ -276,15 +264,16 @@ class ServerTurn(Turn):
         if self.changed.waiters:
             self.changed.fire()
 
-    def receive_item(self, message: raw.ItemCompletedServerNotification) -> None:
-        """The short way for a completed item."""
+    def receive_item(self, message: raw.ItemCompletedServerNotification) -> bool:
+        """The short way for a completed item. Says whether the consumer gets it."""
         if self.phase is not _RUNNING:
-            return self.receive(message)
+            self.receive(message)
+            return False
         is_wanted = not self.finished.done  # Observers hear of it even if the caller has left.
         try:
             item = message["params"]["item"]
             if is_wanted and not self._transcript.complete(item):
-                return
+                return False
             if item["type"] in self._observers.by_item_type:
                 for observer in self._observers.by_item_type[item["type"]]:
                     observer.item(self, item)
@@ -294,19 +283,20 @@ class ServerTurn(Turn):
             self.events.append(message)
             if self.changed.waiters:
                 self.changed.fire()
+        return is_wanted
 
     def receive(self, message: raw.ServerNotification) -> None:
         if is_first := self.phase is not _RUNNING:
             if self.phase not in WITH_CODEX:
                 return
             self._move(_RUNNING)
-        for listener in self._observers.listeners:
-            listener.event(self, message)
         if message["method"] == "item/completed":
-            return self.receive_item(message)
-        if not self.finished.done and self._add_to_transcript(message):
+            is_news = self.receive_item(message)
+        elif is_news := not self.finished.done and self._add_to_transcript(message):
             self.events.append(message)
             self.changed.fire()
+        if is_news and self.is_overheard:
+            self._tell_listeners(message)
         if message["method"] == "thread/tokenUsage/updated":
             if not self.thread.feed.tokens.was_repeat:
                 self._questions.on_model_call()
@@ -321,8 +311,7 @@ class ServerTurn(Turn):
     def _hear_agent(self, message: raw.ServerNotification, is_model_call: bool) -> None:
         if self.finished.done:
             return
-        for listener in self._observers.listeners:
-            listener.event(self, message)
+        self._tell_listeners(message)
         if is_model_call and message["method"] == "thread/tokenUsage/updated":
             for observer in self._observers.all:
                 observer.usage(self, message["params"]["threadId"])
@@ -371,6 +360,9 @@ class ServerTurn(Turn):
         if self.is_over():
             return
         status, error = (turn.get("status"), turn.get("error")) if turn else (None, None)
+        if turn and isinstance(began := turn.get("startedAt"), int):  # by the server's own clock
+            self._started_at = began if self._is_first_round else self._started_at
+            self._completed_at, self._is_first_round = turn.get("completedAt"), False
         if isinstance(error, dict):
             self._failure = self._failure_of(error)
         if status != "completed" and status != "interrupted" and status != "failed":
@@ -409,7 +401,7 @@ class ServerTurn(Turn):
     def _failed(self, result: TurnResult[Any]) -> TurnFailedError:
         if (fault := self._follow_ups.fault) is None:
             return super()._failed(result)
-        error = TurnFailedError(f"before_finish failed: {fault!r}", result, "beforeFinishFailed")
+        error = TurnFailedError(self._failure.text, result, "beforeFinishFailed")
         error.__cause__ = fault
         return error
 
@@ -461,12 +453,15 @@ class ServerTurn(Turn):
         if self._is_called_off():
             return None
         if not items:
+            self._completed_at = None
             self._end("failed" if self._follow_ups.fault else "completed")
-            if self._follow_ups.fault:
+            if fault := self._follow_ups.fault:
+                self._failure = Failure(f"before_finish failed: {fault!r}")
                 await self.side_work.stop()
             return None
         params: TurnParams = dict(self._request.params)
         params.pop("clientUserMessageId", None)
+        params.pop("toolOutput", None)
         params["input"] = items
         return params
 

@@ -2,20 +2,30 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
+from ..turns.companions import Companion
 from ..turns.life import Observers
 from .handlers import Handlers
 from .recovery import Wanted
 from .thread import ServerThread
-from .turn import PROMPT, ServerTurn, TurnRequest
+from .turn import ServerTurn
+from .turn_request import PROMPT, TurnRequest
 
 
 class WatchedTurn(ServerTurn):
     is_watched = True
 
     def __init__(
-        self, thread: ServerThread, turn_id: str, observers: Observers[ServerTurn]
+        self,
+        thread: ServerThread,
+        turn_id: str,
+        observers: Observers[ServerTurn],
+        own: Sequence[Companion],
     ) -> None:
-        super().__init__(thread, TurnRequest(PROMPT, {}, Handlers(), streamed=True), observers)
+        super().__init__(
+            thread, TurnRequest(PROMPT, {}, Handlers(), streamed=True, observers=own), observers
+        )
         self.id = turn_id
 
     async def _run(self) -> None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from ...turn_result import Items
+from ..._items import Items
 from .answer import Answer
 from .usage import Meter
 

@@ -4,17 +4,20 @@ Invariants:
 - `_drive` takes a turn to `DONE` whether or not anybody is waiting, so a caller that leaves at any
   moment cannot leave it running or its options stuck.
 - `finished` resolves exactly once: at `DONE`, or sooner if a stop is not confirmed in time.
+- `settled`, which callers wait for, resolves after it, when the companions have done.
 - The first reason to stop is the one that the caller hears.
 """
 
 from __future__ import annotations
 
 import re
+import time
 from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping
-from typing import Any, Literal, Protocol
+from typing import TYPE_CHECKING, Any, Protocol
 
+from ..._items import Items
 from ...errors import (
     BudgetExceededError,
     CodexError,
@@ -23,20 +26,23 @@ from ...errors import (
     TransportClosedError,
     TurnFailedError,
 )
-from ...turn_result import Items, TurnResult, Usage
+from ...turn_result import Status, TurnResult
+from ...usage import Usage
 from ..runtime.host import Cancellable, Host
 from ..runtime.signals import Future, Queue, Signal, Slot, copy_of
-from ..wire import prose
+from ..wire import decoding, prose
 from ..wire.failures import UNREACHABLE, Failure, as_codex_error
 from . import provider
 from .answer import Answer
+from .companions import Companion, Companions, Setting
 from .life import Observers
 from .phases import WITH_CODEX, Phase, check_move
 
+if TYPE_CHECKING:
+    from codexkit_protocol import raw
+
 CONFIRM_WAIT = 3.0
 _LIMITS = (CodexTimeoutError, BudgetExceededError)  # These come too late for a turn that has ended.
-
-Status = Literal["completed", "interrupted", "failed"]
 
 
 class Parser(Protocol):
@@ -58,6 +64,10 @@ class Turn(ABC):
         self.events: deque[Any] = deque(maxlen=None if streamed else 0)
         self.changed = Signal()  # for the consumer: there is news, or the turn has finished
         self.finished: Future[TurnResult[Any]] = Future()
+        self.companions = [own for own in observers.all if isinstance(own, Companion)]
+        self._company = Companions(host, self.companions) if self.companions else None
+        self.settled: Future[Any] = self._company.settled if self._company else self.finished
+        self._trace: raw.W3cTraceContext | None = None
         self.answer = Answer()
         self.is_stopping = False
         self.model_calls = 0  # that have finished, without those of sub-agents
@@ -69,6 +79,9 @@ class Turn(ABC):
         self._error: BaseException | None = None
         self._unreachable = 0  # attempts in a row that could not reach the provider
         self._began = host.now()
+        self._deadline: float | None = None
+        self._started_at: int | None = None  # in seconds since 1970
+        self._completed_at: int | None = None
         self._timers: list[Cancellable] = []
 
     @property
@@ -106,8 +119,10 @@ class Turn(ABC):
         if phase is Phase.LINGERING:  # The turn is not over after all.
             self._reached.discard(Phase.ENDED)
             self._status = "interrupted"
-        for observer in self._observers.all if phase is Phase.SENT else ():
-            observer.sent(self)
+        elif phase is Phase.SENT:
+            self._started_at, self._completed_at = self._started_at or int(time.time()), None
+            for observer in self._observers.all:
+                observer.sent(self)
         self.moved.fire()
 
     @property
@@ -138,6 +153,7 @@ class Turn(ABC):
             return
         if timeout is not None:
             error = CodexTimeoutError(f"the turn did not finish within {timeout:g} s (timeout)")
+            self._deadline = self._host.now() + timeout
             self._timers.append(self._host.later(timeout, lambda: self.stop(error)))
         self._move(Phase.WAITING if waits else Phase.PREPARING)
         for observer in self._observers.all:
@@ -157,6 +173,20 @@ class Turn(ABC):
             for observer in self._observers.all:
                 observer.ended(self)
             self._finish(error)
+            if self._company:
+                await self._company.completed
+
+    async def _prepare_companions(self, setting: Setting) -> None:
+        if self._company and not (self.was_sent or self.finished.done):
+            self._trace = await self._company.prepare(self, setting)
+
+    def awaited(self) -> Future[Any]:
+        """What a caller waits for. `on_event` itself cannot wait until it has returned."""
+        return (
+            self._company.completed
+            if self._company and self._company.are_calling()
+            else self.settled
+        )
 
     def _end(self, status: Status) -> None:
         """Codex has ended the turn."""
@@ -168,6 +198,8 @@ class Turn(ABC):
 
     def stop(self, reason: BaseException | None = None) -> None:
         """`reason` is what `result()` raises; with none it returns the interrupted turn."""
+        if self._company and not self._company.are_calling():
+            self._company.hurry()
         if self.is_stopping or self.finished.done:
             return
         self.is_stopping = True
@@ -187,14 +219,25 @@ class Turn(ABC):
         """The caller has gone. That stops its own turn, but not one that it was only watching."""
         if self.is_watched:
             self._finish(reason or CodexError("the turn is no longer watched"))
-        else:
-            self.stop(None if self.phase is Phase.ENDED else reason)
+        self.stop(None if self.phase is Phase.ENDED else reason)
+
+    def fail_late(self, error: CodexError) -> None:
+        """For a companion that cannot complete the result."""
+        if self._status != "failed":
+            self._error = self._error or error
 
     def _fail(self, error: BaseException) -> None:
         """Work that the turn depends on has failed."""
         self.stop(as_codex_error(error))
 
     # What both routes hear from Codex
+
+    def _tell_listeners(self, message: Any) -> None:
+        try:
+            for listener in self._observers.listeners:
+                listener.event(self, message)
+        except decoding.MALFORMED as error:
+            self._host.log.malformed(error)
 
     def _warn(self, text: str) -> None:
         self._warnings.append(text)
@@ -246,25 +289,32 @@ class Turn(ABC):
             self.finished.reject(as_codex_error(fault))
         self.moved.fire()
         self.changed.fire()
+        if self._company:
+            result = TurnResult() if self.finished.error else self.finished.value
+            settling = self._company.settle(self, result, self._deadline)
+            self._host.background(settling, self._company.abandon)
 
     def _snapshot(self) -> TurnResult[Any]:
         usage, thread_usage = self._usages() if self.was_sent else (Usage(), None)
         parts = {self.thread_id or "": usage, **(self._agents_usage() if self.was_sent else {})}
         known = {agent: own for agent, own in parts.items() if own is not None}
-        return TurnResult(
+        result: TurnResult[Any] = TurnResult(
             final_response=self.answer.text(completed=self._status == "completed"),
-            output=None,
             status=self._status,
             usage=sum(known.values(), Usage()) if len(known) == len(parts) else None,
             thread_usage=thread_usage,
-            warnings=list(self._warnings),
+            warnings=self._warnings,
             thread_id=self.thread_id or "",
             id=self.id,
             duration_ms=round((self._host.now() - self._began) * 1000),
             plan=self.answer.plan or None,
-            _items=self._items,
-            _usage_by_agent=tuple(known.items()),
+            started_at=self._started_at,
+            completed_at=self._completed_at or (self._started_at and int(time.time())),
+            usage_by_agent=known,
         )
+        result._items = self._items
+        result._error = self._failure.as_turn_error() if self._status == "failed" else None
+        return result
 
     def raise_error(self) -> None:
         result = self.finished.result()

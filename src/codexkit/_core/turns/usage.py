@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from ...turn_result import ContextWindow, Usage
+from ...usage import ContextWindow, Usage
 
 if TYPE_CHECKING:
     from codexkit_protocol import raw, raw_exec

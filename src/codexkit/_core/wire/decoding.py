@@ -39,7 +39,7 @@ def notifications(messages: deque[raw.ServerNotification]) -> Iterator[Any]:
         try:
             event = decoders[message["method"]](message["params"])
         except MALFORMED:
-            event = _first_or_odd(message["method"], message.get("params"))
+            event = notification(message)
         yield event
 
 
@@ -62,16 +62,25 @@ def _first_or_odd(method: str, params: Any) -> Any:
     return types.UnknownNotification(method=method, raw=params)
 
 
+def notification(message: raw.ServerNotification) -> Any:
+    try:
+        return _decoders[message["method"]](message["params"])
+    except MALFORMED:
+        return _first_or_odd(message["method"], message.get("params"))
+
+
 def exec_events(events: deque[raw_exec.Event]) -> Iterator[Any]:
+    while events:
+        yield exec_event(events.popleft())
+
+
+def exec_event(event: raw_exec.Event) -> Any:
     from codexkit_protocol.exec_events import decode_Event
 
-    while events:
-        event = events.popleft()
-        try:
-            decoded = decode_Event(event)
-        except MALFORMED:
-            decoded = types.UnknownVariant(union="Event", raw=event)
-        yield decoded
+    try:
+        return decode_Event(event)
+    except MALFORMED:
+        return types.UnknownVariant(union="Event", raw=event)
 
 
 def reply(decode: Callable[[Any], T], method: str, result: Any) -> T:

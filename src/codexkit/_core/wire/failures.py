@@ -49,6 +49,9 @@ class Failure(NamedTuple):
     text: str = "the turn failed"
     info: raw.CodexErrorInfo | None = None
 
+    def as_turn_error(self) -> raw.TurnError:
+        return {"message": self.text, "codexErrorInfo": self.info}
+
     def error(self, result: TurnResult[Any]) -> errors.TurnFailedError:
         info: Any = self.info
         details: raw.CodexErrorInfoHttpConnectionFailed | None = None
