@@ -8,7 +8,7 @@ import signal
 import sys
 from pathlib import Path
 
-from . import capture, checks, ir, output, pins, releases, render, snapshot
+from . import capture, checks, ir, output, pins, releases, render, snapshot, source_build
 from .errors import GeneratorError
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -78,6 +78,8 @@ def sync(arguments: argparse.Namespace) -> int:
 def _chosen_binary(arguments: argparse.Namespace, upstream: snapshot.Files) -> Path:
     if arguments.codex:
         return Path(shutil.which(arguments.codex) or arguments.codex).absolute()
+    if arguments.source:
+        return source_build.binary(arguments.source)
     if arguments.latest:
         return releases.binary(releases.pip_versions()[-1])
     if arguments.latest_npm:
@@ -115,6 +117,7 @@ def _parser() -> argparse.ArgumentParser:
     source.add_argument("--latest", action="store_true", help="the newest that pip has")
     source.add_argument("--latest-npm", action="store_true", help="the newest that npm has")
     source.add_argument("--codex", metavar="PATH", help="a local build")
+    source.add_argument("--source", type=Path, metavar="DIR", help="a checkout, built with cargo")
     command = commands.add_parser("generate", help="write the generated trees from upstream/")
     command.set_defaults(run=generate)
     command = commands.add_parser("check", help="exit 1 if the generated trees have drifted")

@@ -8,7 +8,7 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from . import cli_help, snapshot
+from . import catalog, cli_help, snapshot
 from .errors import GeneratorError
 from .snapshot import Files
 
@@ -40,6 +40,8 @@ def capture(codex: Path) -> Files:
             files[snapshot.help_file(path)] = run("help", *path)
             page = snapshot.text_of(files, snapshot.help_file(path))
             pending += [(*path, name) for name in cli_help.subcommands(page)]
+        if catalog.is_offered(snapshot.read_commands(files)):
+            files[snapshot.MODELS] = run(*catalog.COMMAND, catalog.FLAG)
     return files | {snapshot.MANIFEST: snapshot.manifest(version[0], files)}
 
 

@@ -241,6 +241,14 @@ class OptionSet:
     add: dict[str, str]
 
 
+@dataclass(frozen=True)
+class Model:
+    name: str  # of its constant
+    slug: str
+    doc: str
+    is_listed: bool
+
+
 @dataclass
 class Protocol:
     version: str
@@ -250,6 +258,7 @@ class Protocol:
     notifications: list[Method]
     exec_events: Types
     commands: dict[tuple[str, ...], Command]
+    models: list[Model]
     option_sets: list[OptionSet]
     bundle: dict[str, Any]
     override_faults: list[str] = field(default_factory=list)

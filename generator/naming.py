@@ -52,6 +52,11 @@ def member(name: str) -> str:
     return _finish(snake(name), _TAKEN_MEMBERS, "field_")
 
 
+def constant(name: str) -> str:
+    """`gpt-5.5` is `GPT_5_5`."""
+    return _finish("_".join(re.findall(r"[A-Za-z0-9]+", name)).upper(), set(), "MODEL_")
+
+
 def type_name(name: str) -> str:
     is_class_name = re.fullmatch(r"[A-Z][A-Za-z0-9]*", name)
     return _finish(name if is_class_name else pascal(name), _TAKEN_TYPES, "Type")

@@ -7,7 +7,7 @@ import json
 import re
 from pathlib import Path
 
-from . import audit, cli_help, ir, methods, overrides, schema
+from . import audit, catalog, cli_help, ir, methods, overrides, schema
 from .bundle import Bundle
 from .errors import GeneratorError
 
@@ -18,6 +18,7 @@ MANIFEST = "upstream/manifest.json"
 STABLE = "upstream/schema/stable.json"
 EXPERIMENTAL = "upstream/schema/experimental.json"
 COMPLETION = "upstream/help/completion.zsh"
+MODELS = "upstream/models.json"
 EXEC_EVENTS = "generator/exec_events.schema.json"
 VERSION = re.compile(r"\d+\.\d+\.\d+[\w.+-]*", re.ASCII)
 
@@ -101,7 +102,8 @@ def read_protocol(root: Path, files: Files) -> ir.Protocol:
     )
     methods.pair_responses(requests + server_requests, types, facts.responses)
     methods.label_notifications(notifications, types)
-    commands = _read_commands(files)
+    commands = read_commands(files)
+    has_models = catalog.is_offered(commands)
     present = {method.wire for method in requests} | {" ".join(path) for path in commands}
     for options in facts.option_sets:
         for name in sorted({*options.methods, options.command or ""} - present):
@@ -116,6 +118,7 @@ def read_protocol(root: Path, files: Files) -> ir.Protocol:
         notifications=notifications,
         exec_events=schema.read_types(exec_events),
         commands=commands,
+        models=catalog.read_models(MODELS, text_of(files, MODELS)) if has_models else [],
         option_sets=facts.option_sets,
         bundle=bundle.root,
     )
@@ -123,7 +126,7 @@ def read_protocol(root: Path, files: Files) -> ir.Protocol:
     return protocol
 
 
-def _read_commands(files: Files) -> dict[tuple[str, ...], ir.Command]:
+def read_commands(files: Files) -> dict[tuple[str, ...], ir.Command]:
     completion = cli_help.parse_completion(COMPLETION, text_of(files, COMPLETION))
     commands = {}
     pending: list[tuple[str, ...]] = [()]

@@ -13,7 +13,7 @@ from ruff import find_ruff_bin
 from .. import ir
 from ..errors import GeneratorError
 from ..snapshot import Files, read_tree
-from . import cli, parity, raw, reference, rpc, sync_client, types, unknown
+from . import cli, models, parity, raw, reference, rpc, sync_client, types, unknown
 from .page import PACKAGE, PARITY, REFERENCE, SYNC, Page
 
 OWNED = ("generated", SYNC, PARITY, REFERENCE)
@@ -32,7 +32,7 @@ def render(root: Path, protocol: ir.Protocol) -> Files:
         keep_trailing_newline=True,
     )
     pages = [Page(f"{PACKAGE}/__init__.py", "package.py.j2", {"version": protocol.version})]
-    for kind in (types, unknown, raw, rpc, cli, parity, reference):
+    for kind in (types, unknown, raw, rpc, cli, models, parity, reference):
         pages += kind.pages(protocol)
     texts = {f"{PACKAGE}/py.typed": ("upstream/", "")}
     for page in pages:

@@ -14,7 +14,7 @@ Spelling = Literal["python", "wire"]  # through generated classes, or as plain J
 
 _KINDS = (
     *("method", "server request", "notification", "parameter", "params of", "response of"),
-    *("type", "field", "enum value", "variant", "command", "flag"),
+    *("type", "field", "enum value", "variant", "command", "flag", "model"),
 )
 
 

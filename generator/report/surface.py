@@ -56,7 +56,7 @@ _Items = Iterator[tuple[Key, Item]]
 
 
 def surface(protocol: ir.Protocol) -> Surface:
-    return dict([*_methods(protocol), *_types(protocol), *_commands(protocol)])
+    return dict([*_methods(protocol), *_types(protocol), *_commands(protocol), *_models(protocol)])
 
 
 def type_key(name: str) -> Key:
@@ -210,6 +210,11 @@ def _argument(parent: Key, own: ir.Flag | ir.Positional, text: str, form: str) -
         experimental=_is_marked(own.doc),
         doc=own.doc,
     )
+
+
+def _models(protocol: ir.Protocol) -> _Items:
+    for model in protocol.models:
+        yield Key("model", f"models.{model.name}"), Item(wire=model.slug, doc=model.doc)
 
 
 def _is_marked(doc: str) -> bool:
