@@ -14,7 +14,7 @@ import pytest
 
 import codexkit
 from codexkit.testing import output, pause
-from codexkit_protocol import cli, types
+from codexkit_protocol import cli, methods, models, types
 from tests.support.checkout import ROOT
 from tests.support.data import PNG
 from tests.support.waiting import FOREVER
@@ -105,7 +105,8 @@ def test_every_capability_of_the_other_sdks(section, api, model, server, codex_b
             options = {"codex_bin": tmp_path / "codex", "env": {"PATH": tmp_path}}
         remote, other = (names["connect"](server.url, server.token) for _ in range(2))
         names |= {
-            **{"cli": cli, "types": types, "logging": logging, "Answer": Answer},
+            **{"cli": cli, "types": types, "methods": methods, "models": models},
+            **{"logging": logging, "Answer": Answer},
             **{
                 "path": codex_bin,
                 "key": "sk-test-key",
