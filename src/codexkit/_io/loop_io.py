@@ -6,12 +6,18 @@ import asyncio
 import contextlib
 import os
 import socket
+import sys
 from collections import deque
 from collections.abc import Callable
 from typing import IO, Any
 
 from .._core.runtime.host import Launch, ProcessSink, SocketSink
 from .processes import READ_SIZE, ProcessTree
+
+
+def _unblock(pipe: IO[bytes]) -> None:
+    if sys.platform != "win32":  # There the shell uses `ThreadProcess`.
+        os.set_blocking(pipe.fileno(), False)
 
 
 class LoopProcess(ProcessTree):
@@ -31,10 +37,10 @@ class LoopProcess(ProcessTree):
             if pipe is None:
                 loop.call_soon(consume, b"")
             else:
-                os.set_blocking(pipe.fileno(), False)
+                _unblock(pipe)
                 loop.add_reader(pipe.fileno(), self._read, pipe, consume)
         if self.popen.stdin is not None:
-            os.set_blocking(self.popen.stdin.fileno(), False)
+            _unblock(self.popen.stdin)
         self._poller = loop.call_later(self._pause, self._poll)
 
     def _read(self, pipe: IO[bytes], consume: Callable[[bytes], None]) -> None:

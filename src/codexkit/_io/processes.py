@@ -4,18 +4,23 @@ from __future__ import annotations
 
 import atexit
 import contextlib
+import errno
 import os
 import signal
 import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from .._core.runtime.host import Launch
-from .._system import process_search
+from .._system import process_search, spawning
 from .._system.binary import INSTALL_HINT
 from ..errors import SpawnError, ValidationError
+from .shell import start_worker
+
+if TYPE_CHECKING:
+    from .session_watch import SessionWatch
 
 READ_SIZE = 1 << 16
 
@@ -26,6 +31,7 @@ class ProcessTree:
     """A child in a session of its own, so that a Ctrl-C at the terminal reaches only us."""
 
     def __init__(self, launch: Launch, at_exit: Callable[[], object] = lambda: None) -> None:
+        spawning.check_command_line(launch.argv)
         # Codex gives each shell command a new session too. A mark in the environment is what
         # still finds them once their parent has died.
         self._mark = f"CODEXKIT_CHILD_{os.urandom(6).hex().upper()}"
@@ -35,6 +41,7 @@ class ProcessTree:
         self._seen: list[Any] = []  # its descendants, when it was told to stop
         self._watchdog = _start_watchdog(self._mark) if launch.needs_watchdog else None
         pipe = None if launch.terminal else subprocess.PIPE
+        apart: spawning.PopenOptions = {} if launch.terminal else spawning.out_of_ctrl_c_reach()
         try:
             self.popen = subprocess.Popen(
                 launch.argv,
@@ -44,14 +51,22 @@ class ProcessTree:
                 stdout=pipe,
                 stderr=pipe,
                 bufsize=0,
-                start_new_session=self._grouped,
+                **apart,
             )
         except OSError as error:
             self._dismiss_watchdog()
+            if error.errno == errno.E2BIG:
+                raise ValidationError(
+                    "codex's command line and environment are longer than this system allows. "
+                    + spawning.SHORTEN_HINT
+                ) from None
             raise SpawnError(f"cannot run {launch.argv[0]!r}: {error}. {INSTALL_HINT}") from None
         except ValueError as error:
             self._dismiss_watchdog()
             raise ValidationError(f"cannot pass this environment to codex: {error}") from None
+        self._sessions: SessionWatch | None = None
+        if sys.platform == "darwin" and self._grouped:
+            self._sessions = _watch_sessions(self.popen.pid)
         _running.add(self)
         if self._watchdog and self._watchdog.stdin:
             with contextlib.suppress(OSError):
@@ -89,25 +104,37 @@ class ProcessTree:
         is_running = self.popen.returncode is None
         tree = process_search.with_descendants(self.popen.pid) if is_running else []
         mark, ours = self._mark, {own.popen.pid for own in list(_running)}
-        process_search.kill(lambda environment: mark in environment, tree + self._seen, ours)
+        sessions = self._sessions.look() if self._sessions else ()
+        process_search.kill(lambda env: mark in env, tree + self._seen, ours, sessions)
         if self._grouped:
             self.signal("SIGKILL")
 
     def release(self, kill_group: bool) -> None:
         if kill_group and self._grouped:
             self.signal("SIGKILL")
+        if self._sessions:
+            self._sessions.stop()
         self._dismiss_watchdog()
         _running.discard(self)
+
+
+def _watch_sessions(child: int) -> SessionWatch:
+    from .session_watch import SessionWatch
+
+    watch = SessionWatch(child)
+    with contextlib.suppress(RuntimeError):  # With no worker to be had, it looks only at the end.
+        start_worker(watch.run)
+    return watch
 
 
 def _start_watchdog(mark: str) -> subprocess.Popen[bytes] | None:
     if getattr(sys, "frozen", False) or not sys.executable:  # Then that is no interpreter.
         return None
     argv = [sys.executable, "-I", "-S", process_search.__file__, mark, *filter(None, sys.path)]
-    silent = subprocess.DEVNULL
+    silent, apart = subprocess.DEVNULL, spawning.out_of_ctrl_c_reach()
     with contextlib.suppress(OSError):
         return subprocess.Popen(
-            argv, 0, stdin=subprocess.PIPE, stdout=silent, stderr=silent, start_new_session=True
+            argv, 0, stdin=subprocess.PIPE, stdout=silent, stderr=silent, **apart
         )
     return None
 

@@ -11,6 +11,7 @@ from __future__ import annotations
 
 import os
 import select
+import sys
 import threading
 from collections.abc import Callable
 from contextlib import AbstractContextManager
@@ -26,11 +27,14 @@ class Shortcut:
     def __init__(self, lock: AbstractContextManager[Any], awaited: Callable[[], int]) -> None:
         self._lock, self._awaited = lock, awaited
         self._offer: tuple[int, Callable[[bytes], None]] | None = None
+        self._poll: Any = None
         self._used = False
         self._needed = threading.Event()
 
     def stand_aside(self, descriptor: int, consume: Callable[[bytes], None]) -> None:
         """Called by the reader thread between two reads."""
+        if sys.platform == "win32":  # It cannot poll a pipe.
+            return
         with self._lock:
             if self._awaited():
                 return

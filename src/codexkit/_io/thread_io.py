@@ -26,13 +26,14 @@ def _read(descriptor: int) -> bytes:
         try:
             return os.read(descriptor, READ_SIZE)
         except BlockingIOError:
-            _wait_for(descriptor, select.POLLIN)
+            _wait_for(descriptor, writing=False)
 
 
-def _wait_for(descriptor: int, event: int) -> None:
-    poll = select.poll()
-    poll.register(descriptor, event)
-    poll.poll()
+def _wait_for(descriptor: int, *, writing: bool) -> None:
+    if sys.platform != "win32":  # There a pipe always blocks.
+        poll = select.poll()
+        poll.register(descriptor, select.POLLOUT if writing else select.POLLIN)
+        poll.poll()
 
 
 def _let_consumers_run(data: bytes) -> None:
@@ -149,7 +150,7 @@ def _pipe_writer(pipe: IO[bytes], start: Start) -> Writer:
     os.set_blocking(descriptor, False)
 
     def block(data: Any) -> int:
-        _wait_for(descriptor, select.POLLOUT)
+        _wait_for(descriptor, writing=True)
         return write(data)
 
     return Writer(write, block, pipe.close, start)
@@ -174,12 +175,16 @@ class ThreadSocket:
 
         reason = "the server closed it"
         try:
-            if isinstance(address, str):
-                link = socket.socket(socket.AF_UNIX)
-            else:
+            if isinstance(address, tuple):
                 link = socket.create_connection(address, timeout)
+            elif sys.platform == "win32":
+                raise OSError("Python has no unix sockets on Windows")
+            else:
+                link = socket.socket(socket.AF_UNIX)
             self._socket = link
-            flag = getattr(socket, "MSG_DONTWAIT", None)
+            flag = 0
+            if sys.platform == "linux":  # macOS has the flag too, but its `send` waits anyway.
+                flag = socket.MSG_DONTWAIT
             attempt = (lambda data: link.send(data, flag)) if flag else None
             self._writer = Writer(attempt, link.send, link.close, self._start)
             try:

@@ -27,9 +27,9 @@ def find_codex(given: str | os.PathLike[str] | None, env: dict[str, str]) -> tup
     name = os.fspath(name)
     path: str | None = name
     if not os.path.dirname(name):
-        import shutil
+        from .programs import find_program
 
-        path = shutil.which(name, path=env.get("PATH"))
+        path = find_program(name, env.get("PATH"))
     if path is None or not os.path.exists(path):
         raise SpawnError(f"the codex binary {name!r} was not found. {INSTALL_HINT}")
     path = os.path.abspath(path)

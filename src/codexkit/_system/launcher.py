@@ -15,6 +15,7 @@ from .._core.wire import config_keys as keys
 from .._inputs.config import checked_config
 from .._inputs.options import UnknownOptionError, directory
 from ..errors import ValidationError
+from . import environment
 from .binary import find_codex
 
 if TYPE_CHECKING:
@@ -46,7 +47,7 @@ class Launcher:
         if unknown := options.keys() - LaunchOptions.__optional_keys__:
             raise UnknownOptionError(f"unknown option {min(unknown)!r}")
         added = {name: os.fspath(value) for name, value in (options.get("env") or {}).items()}
-        self.env = (dict(os.environ) if options.get("inherit_env", True) else {}) | added
+        self.env = environment.for_child(added, inherit=options.get("inherit_env", True))
         if home := options.get("codex_home"):
             self.env[keys.HOME_VARIABLE] = directory(home, "codex_home")
         cwd, base_url = options.get("cwd"), options.get("base_url")
@@ -63,8 +64,7 @@ class Launcher:
 
     @property
     def home(self) -> str:
-        user = self.env.get("HOME") or os.path.expanduser("~")
-        return self.env.get(keys.HOME_VARIABLE) or os.path.join(user, ".codex")
+        return environment.codex_home(self.env)
 
     def executable(self) -> str:
         return find_codex(self._given, self.env)[0]

@@ -1,5 +1,6 @@
 """Finds and kills processes by what is in their environment. Codex gives each command a session of
 its own, and the command may start others, so neither groups nor parents reach them all.
+macOS hides the environment of its own programs, so there it also goes by sessions.
 
 Run as a script, this is the watchdog of one child: if the program that started it is killed, it
 ends the child and all that the child started.
@@ -36,19 +37,54 @@ def find(matches: Matches) -> set[psutil.Process]:
 
     found: set[psutil.Process] = set()
     for pid in set(psutil.pids()) - {os.getpid()}:
-        with contextlib.suppress(psutil.Error, OSError):
+        # On macOS, psutil may report a refusal as a SystemError.
+        with contextlib.suppress(psutil.Error, OSError, SystemError):
             if (process := psutil.Process(pid)) not in found and matches(process.environ()):
                 found.update(with_descendants(pid))  # These may have cleared theirs.
     return found
 
 
-def kill(matches: Matches, also: Iterable[psutil.Process] = (), ours: Collection[int] = ()) -> None:
-    """`ours` are children whose exit somebody else will collect."""
+def sessions_by_pid() -> dict[int, int]:
+    if sys.platform == "win32":
+        return {}
+    import psutil
+
+    sessions = {}
+    for pid in filter(None, psutil.pids()):  # To `getsid`, 0 means the caller.
+        with contextlib.suppress(OSError):
+            sessions[pid] = os.getsid(pid)
+    return sessions
+
+
+def _members(sessions: Collection[int]) -> set[psutil.Process]:
+    import psutil
+
+    members = set()
+    for pid, session in sessions_by_pid().items():
+        if session in sessions and pid != os.getpid():
+            with contextlib.suppress(psutil.Error):
+                members.add(psutil.Process(pid))
+    return members
+
+
+def kill(
+    matches: Matches,
+    also: Iterable[psutil.Process] = (),
+    ours: Collection[int] = (),
+    sessions: Iterable[int] = (),
+) -> None:
+    """`ours` are children whose exit somebody else will collect. On macOS, all in `sessions` is
+    killed too, and all in a session whose leader is."""
     import psutil
 
     killed: set[psutil.Process] = set()
+    doomed = set(sessions)
     for _ in range(_ROUNDS):
-        if not (found := (find(matches) | set(also)) - killed):
+        found = find(matches) | set(also)
+        if sys.platform == "darwin":  # A session's id is its leader's.
+            doomed |= {process.pid for process in found if process.is_running()}
+            found |= _members(doomed)
+        if not (found := found - killed):
             break
         for process in found:
             with contextlib.suppress(psutil.Error):
@@ -61,6 +97,8 @@ def kill(matches: Matches, also: Iterable[psutil.Process] = (), ours: Collection
 def _reap(killed: set[int], ours: Collection[int]) -> None:
     """Orphans fall to process 1. The program may want the status of its own children, so only
     those are collected that cannot be such."""
+    if sys.platform != "linux":
+        return
     import psutil
 
     deadline = time.monotonic() + 1

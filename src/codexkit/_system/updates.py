@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import re
-import shutil
 import sys
 from importlib.machinery import PathFinder
 from pathlib import Path
@@ -12,6 +11,7 @@ from typing import Literal, NamedTuple
 
 from ..cli_results import UpdateStatus
 from ..errors import ProtocolError, SpawnError
+from .programs import find_program
 
 Manager = Literal["npm", "pnpm", "bun", "pip", "uv", "brew"]
 
@@ -57,9 +57,9 @@ def query(executable: str, search_path: str | None) -> Query:
     manager = next((own for folder, own in _FOLDERS.items() if folder in parts), None)
     python_manager: Manager = "pip" if PathFinder.find_spec("pip") else "uv"
     manager = python_manager if manager == "pip" else manager
-    asked = manager or ("npm" if shutil.which("npm", path=search_path) else python_manager)
+    asked = manager or ("npm" if find_program("npm", search_path) else python_manager)
     name, *arguments = _QUERIES[asked]
-    if (tool := shutil.which(name, path=search_path)) is None:
+    if (tool := find_program(name, search_path)) is None:
         raise SpawnError(f"asking for the newest release needs {name}, which is not on PATH")
     return Query(manager, [tool, *arguments], _PIP.encode() if asked == "uv" else b"")
 

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import contextlib
+import os
+import sys
 import tomllib
 from collections.abc import Mapping
 from pathlib import Path
@@ -42,8 +44,17 @@ def _up_to_repository(folder: str) -> list[Path]:
 
 def _is_trusted(config: Mapping[str, Any], folder: str) -> bool:
     projects, folders = config.get(keys.PROJECTS) or {}, _up_to_repository(folder)
-    stated = (projects.get(str(own)) or {} for own in (folders[0], folders[-1]))
+    stated = (_project(projects, str(own)) or {} for own in (folders[0], folders[-1]))
     return next(filter(None, (own.get(keys.TRUST_LEVEL) for own in stated)), None) == keys.TRUSTED
+
+
+def _project(projects: Mapping[str, Any], folder: str) -> Any:
+    if sys.platform == "win32" and folder not in projects:  # There Codex ignores ASCII case.
+        wanted = os.fsencode(folder).lower()
+        folder = min(
+            (key for key in projects if os.fsencode(key).lower() == wanted), default=folder
+        )
+    return projects.get(folder)
 
 
 def _table(path: Path) -> dict[str, Any]:

@@ -6,6 +6,7 @@ import contextlib
 import ipaddress
 import re
 import ssl
+import sys
 from urllib.parse import urlsplit
 
 from websockets.exceptions import InvalidURI
@@ -31,6 +32,10 @@ class Endpoint:
         scheme, _, rest = url.partition("://")
         if (scheme := scheme.lower()) not in _SCHEMES or not rest:
             raise ValidationError("the URL must start with ws://, wss://, http(s):// or unix://")
+        if sys.platform == "win32" and scheme == "unix":
+            raise ValidationError(
+                "Python has no unix sockets on Windows; have the server listen on ws://127.0.0.1"
+            )
         try:
             self.uri = parse_uri(
                 "ws://localhost/" if scheme == "unix" else f"{_SCHEMES[scheme]}://{rest}"

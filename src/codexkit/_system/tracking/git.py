@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import shutil
 import subprocess
 import tempfile
 from collections.abc import Callable, Iterable, Iterator
@@ -12,15 +11,18 @@ from pathlib import Path
 from typing import IO
 
 from ...errors import ProcessError, ValidationError
+from ..programs import find_program
+from ..spawning import out_of_ctrl_c_reach
 
 _TIMEOUT_SECONDS = 600
 _NAME_USER_CONFIG = ("GIT_CONFIG_GLOBAL", "GIT_CONFIG_SYSTEM", "GIT_CONFIG_NOSYSTEM")
-_NO_PROGRAMS = ("-c", "core.fsmonitor=", "-c", f"core.hooksPath={os.devnull}")
+_NOWHERE = "/dev/null"  # Git knows this name on Windows too.
+_NO_PROGRAMS = ("-c", "core.fsmonitor=", "-c", f"core.hooksPath={_NOWHERE}")
 
 
 def find_git() -> str:
     # A relative entry could lead into the tracked folder.
-    program = shutil.which("git", path=os.pathsep.join(filter(os.path.isabs, os.get_exec_path())))
+    program = find_program("git", os.pathsep.join(filter(os.path.isabs, os.get_exec_path())))
     if program is None:
         raise ValidationError("track_changes=True needs the git program, which is not on PATH")
     return os.path.abspath(program)
@@ -58,7 +60,7 @@ class Git:
         self._env |= {"GIT_ALLOW_PROTOCOL": "", "GIT_OPTIONAL_LOCKS": "0", "GIT_FLUSH": "0"}
         if not user_config:
             self._env |= dict.fromkeys(("HOME", "XDG_CONFIG_HOME"), str(directory))
-            self._env |= {"GIT_CONFIG_NOSYSTEM": "1", "GIT_CONFIG_GLOBAL": os.devnull}
+            self._env |= {"GIT_CONFIG_NOSYSTEM": "1", "GIT_CONFIG_GLOBAL": _NOWHERE}
 
     def run(self, *arguments: str, stdin: bytes = b"", into: IO[bytes] | None = None) -> bytes:
         with self.start(*arguments, into=into) as wait:
@@ -85,7 +87,7 @@ class Git:
             stdin=subprocess.PIPE,
             stdout=into or subprocess.PIPE,
             stderr=subprocess.PIPE,
-            start_new_session=True,  # A turn that Ctrl-C stops still gets its changes.
+            **out_of_ctrl_c_reach(),  # A turn that Ctrl-C stops still gets its changes.
         ) as process:
             try:
                 yield wait

@@ -54,7 +54,8 @@ class IgnoreRules:
     def outer_files(self) -> list[str]:
         """Where the rules for the whole folder come from, apart from its own `.gitignore`."""
         top, git, exclude_file = self._repositories[""]
-        config_home = os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config")
+        home = os.environ.get("HOME") or os.path.expanduser("~")  # Git reads it on Windows too.
+        config_home = os.environ.get("XDG_CONFIG_HOME") or os.path.join(home, ".config")
         named = git.run("config", "--path", "-z", "--get-regexp", r"^core\.excludesfile$")
         files = [entry.partition("\n")[2] for entry in split_paths(named)]
         files += [os.path.join(config_home, "git", "ignore"), exclude_file or os.devnull]
