@@ -14,7 +14,6 @@ from typing import TYPE_CHECKING, Any
 
 import orjson
 from opentelemetry import context, trace
-from opentelemetry.trace.propagation.tracecontext import TraceContextTextMapPropagator
 
 from codexkit_protocol import redact
 
@@ -89,9 +88,12 @@ class Spans(Companion):
             span = await self._host.offload(self._root.span)
         except Exception as error:
             return self._host.log.exception("tracing failed", error)
-        carrier: Any = {}
-        TraceContextTextMapPropagator().inject(carrier, trace.set_span_in_context(span))
-        self.trace = carrier or None
+        if (own := span.get_span_context()).is_valid:
+            # Codex ignores a context that has any flag but this one.
+            flags = own.trace_flags.sampled
+            self.trace = {"traceparent": f"00-{own.trace_id:032x}-{own.span_id:016x}-{flags:02x}"}
+            if own.trace_state:
+                self.trace["tracestate"] = own.trace_state.to_header()
 
     def event(self, turn: Turn, message: Any) -> None:
         if turn.from_exec:

@@ -47,6 +47,7 @@ def test_every_public_name_and_every_class_that_its_methods_return():
     modules = map(importlib.import_module, MODULES)
     found = [getattr(module, name) for module in modules for name in dir(module) if name[0] != "_"]
     pending = [own for own in found if inspect.isclass(own) or inspect.isfunction(own)]
+    pending = [own for own in pending if "._core." not in own.__module__]  # merely imported
     seen, faults = set(), []
     while pending:
         if not is_ours(thing := pending.pop()) or thing in seen:

@@ -1,15 +1,13 @@
-import signal
-import socket
 import subprocess
 import sys
 
 import pytest
 
 from codexkit import Codex
-from codexkit.testing import call, fail, output, shell, stream
+from codexkit.testing import call, edit, fail, output, pause, shell, stream
 from tests.support.checkout import ROOT
 from tests.support.data import echo
-from tests.support.waiting import Sleeper
+from tests.support.waiting import FOREVER
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs a POSIX shell")
 
@@ -95,32 +93,42 @@ def test_batch_on_dask(run):
     assert all(text in printed for text in ("re: a\n", "re: c\n", "re: d\n", "TurnFailedError: "))
 
 
-def test_chat_backend_keeps_20_conversations_apart_and_cancels_on_disconnect(start, model):
-    def connect(name):
-        with socket.create_connection(("127.0.0.1", port)) as link:
-            chat = link.makefile("rw")
-        print(name, file=chat)
-        return chat
+def git(folder, *arguments):
+    identity = ["-c", "user.name=Test", "-c", "user.email=test@example.invalid"]
+    subprocess.run(["git", *identity, *arguments], cwd=folder, check=True, capture_output=True)
 
-    with start("chat_backend") as child:
-        try:
-            port = int(child.stdout.readline())
-            chats = [connect(f"user {n}") for n in range(20)]
-            for word in ("first", "second"):
-                for n, chat in enumerate(chats):
-                    print(word, n, file=chat, flush=True)
-                assert [c.readline() for c in chats] == [f"re: {word} {n}\n" for n in range(20)]
-            sleeper = Sleeper()
-            model.script(shell(sleeper.command, wait=30))
-            print("slow", file=chats[7], flush=True)
-            sleeper.wait_until_running()
-            for chat in chats:
-                chat.close()
-            sleeper.wait_until_gone()
-            with connect("user 7") as chat:
-                print("back", file=chat, flush=True)
-                assert chat.readline() == "re: back\n"
-            assert model.requests[-1].texts("assistant") == ["re: first 7", "re: second 7"]
-        finally:
-            child.send_signal(signal.SIGINT)
-            child.communicate()
+
+@pytest.mark.parametrize("succeeds", [True, False])
+def test_fix_tests(run, model, succeeds):
+    code, tests = model.workspace / "maths.py", model.workspace / "test_maths.py"
+    code.write_text("double = lambda n: n\n")
+    tests.write_text(test := "from maths import double\nassert double(2) == 4, 'not four'\n")
+    model.script(edit("test_maths.py", ""), edit("maths.py", "double = lambda n: 3\n"), "Fixed.")
+    model.script(*[edit("maths.py", "double = lambda n: 2 * n\n")] if succeeds else [])
+    model.default = "Fixed." if succeeds else shell("echo '# Hm.' >> maths.py")
+    printed = run("fix_tests", sys.executable, "-B", "test_maths.py", status=0 if succeeds else 1)
+    assert "denied: Fix the code" in printed and "not four" in model.requests[3].prompt
+    assert tests.read_text() == test
+    if succeeds:
+        assert "\n-double = lambda n: n\n+double = lambda n: 2 * n\n" in printed
+    else:
+        assert "model_calls=30" in printed and code.read_text() == "double = lambda n: n\n"
+
+
+def test_batch_on_worktrees_goes_on_after_a_kill(start, run, model):
+    def answer(request):
+        if request.tool_outputs:
+            return "Done."
+        return pause(FOREVER) if request.prompt in slow else shell(f"echo {request.prompt} >> log")
+
+    git(model.workspace, "commit", "--allow-empty", "-m", "Begin")
+    model.default, slow, jobs = answer, "def", [f"{name}={name}" for name in "abcdef"]
+    with start("batch_on_worktrees", *jobs) as child:
+        first = sorted(child.stdout.readline()[0] for _ in range(3))
+        child.kill()
+    slow = ""
+    second = sorted(run("batch_on_worktrees", *jobs).splitlines())
+    assert first == list("abc") and second[0] == "6 of 6 done"
+    assert second[1:] == [f"{name} <Changes: 1 added, 0 modified, 0 deleted>" for name in "def"]
+    place = model.workspace.with_name("workspace-jobs")
+    assert "".join((place / name / "log").read_text() for name in "abcdef") == "a\nb\nc\nd\ne\nf\n"

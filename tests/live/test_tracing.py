@@ -157,10 +157,9 @@ def test_codex_goes_on_with_the_trace(api, route, model, provider, nowhere):
     with api.make(
         route, tracer_provider=provider, config={"otel": {"trace_exporter": exporter}}
     ) as client:
-        thread_id = client.run("hi").thread_id
+        client.run("hi")
     trace_id = trace.format_trace_id(provider.spans[0].context.trace_id)
-    (stored,) = model.codex_home.glob(f"sessions/**/*{thread_id}.jsonl")
-    assert trace_id in stored.read_text() + str(model.requests[0].headers)
+    assert trace_id in model.requests[0].headers["traceparent"]
 
 
 @pytest.mark.parametrize("hook", ["on_start", "on_end"])

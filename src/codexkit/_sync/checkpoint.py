@@ -36,5 +36,4 @@ class Checkpoint:
             data = outcome.to_dict()
             with self._lock:
                 self._store[key] = data
-                getattr(self._store, "sync", lambda: None)()  # A shelf may keep it in memory.
             self._saved.add(key)

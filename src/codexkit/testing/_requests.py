@@ -68,13 +68,13 @@ class ModelRequest:
 
     @property
     def tool_outputs(self) -> list[str]:
-        """The text that each tool or shell call returned, oldest first."""
+        """The text that each tool or shell call returned, or an `ExternalMessage` brought, oldest first."""
         texts = []
         for item in self.body["input"]:
-            if "output" in item and item.get("call_id"):
-                text = item["output"]
-                if not isinstance(text, str):
-                    text = "".join(part.get("text", "") for part in text)
+            text = item.get("output", "")
+            if not isinstance(text, str):
+                text = "".join(part.get("text", "") for part in text)
+            if text or ("output" in item and item.get("call_id")):
                 is_script = item["type"] == "custom_tool_call_output"
                 texts.append(_code_mode.without_status(text) if is_script else text)
         return texts
