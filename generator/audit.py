@@ -38,12 +38,14 @@ def _responses(facts: Overrides, protocol: ir.Protocol) -> Iterator[tuple[str | 
 def _options(facts: Overrides, protocol: ir.Protocol) -> Iterator[tuple[str | None, str]]:
     requests = {own.wire: own for own in protocol.requests}
     commands = {" ".join(path): path for path in protocol.commands}
+    known: set[str] = set()
     for options in facts.option_sets:
         where = f"`[options.{options.name}]`"
         absent = [wire for wire in options.methods if wire not in requests]
         absent += [own for own in [options.command] if own is not None and own not in commands]
         for name in absent:
             yield name, f"{where} takes the options of `{name}`, which does not exist."
+        known |= options.add.keys()
         if absent:
             continue
         params = [protocol.types.record(requests[wire].params) for wire in options.methods]
@@ -55,3 +57,6 @@ def _options(facts: Overrides, protocol: ir.Protocol) -> Iterator[tuple[str | No
         for name in options.omit:
             if name not in names:
                 yield name, f"{where} omits `{name}`, which is none of its options."
+        known |= {*names, *(f"{options.name}.{name}" for name in names)}
+    for name in sorted(facts.meanings.keys() - known):
+        yield name, f"`[meanings]` has `{name}`, which is no option."

@@ -260,6 +260,7 @@ class Protocol:
     commands: dict[tuple[str, ...], Command]
     models: list[Model]
     option_sets: list[OptionSet]
+    meanings: dict[str, str]  # of options, in our own words
     bundle: dict[str, Any]
     override_faults: list[str] = field(default_factory=list)
 

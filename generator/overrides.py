@@ -15,7 +15,7 @@ FILE = "generator/overrides.toml"
 
 _TOP_KEYS: dict[str, type] = {
     "raw_responses": list,
-    **dict.fromkeys(("responses", "options", "since"), dict),
+    **dict.fromkeys(("responses", "options", "meanings", "since"), dict),
 }
 _OPTION_KEYS: dict[str, type] = {"methods": list, "command": str, "omit": list, "add": dict}
 _KINDS: dict[type, str] = {dict: "a table", list: "an array", str: "a string"}
@@ -26,6 +26,7 @@ class Overrides:
     responses: dict[str, str]
     raw_responses: list[str]
     option_sets: list[ir.OptionSet]
+    meanings: dict[str, str]
     since: dict[str, str]
 
 
@@ -39,18 +40,20 @@ def parse(text: str) -> Overrides:
     _check_table(responses, dict.fromkeys(responses, str), "responses.")
     _check_table(options, dict.fromkeys(options, dict), "options.")
     _check_table(since, dict.fromkeys(since, str), "since.")
+    meanings = data.get("meanings", {})
+    _check_table(meanings, dict.fromkeys(meanings, str), "meanings.")
     raw_responses = data.get("raw_responses", [])
     if not all(isinstance(wire, str) for wire in raw_responses):
         raise GeneratorError(f"{FILE} at raw_responses", "expected the names of methods")
     sets = [_option_set(name, table) for name, table in options.items()]
-    named = {*responses, *raw_responses}
+    named = {*responses, *raw_responses, *meanings}
     named |= {name for own in sets for name in (*own.methods, own.command, *own.omit)}
     for name, version in since.items():
         if name not in named:
             raise GeneratorError(f"{FILE} at since.{name}", "no entry has this name")
         if not re.fullmatch(r"\d+\.\d+\.\d+", version):
             raise GeneratorError(f"{FILE} at since.{name}", f"{version!r} is not a version")
-    return Overrides(responses, raw_responses, sets, since)
+    return Overrides(responses, raw_responses, sets, meanings, since)
 
 
 def _option_set(name: str, table: dict[str, Any]) -> ir.OptionSet:

@@ -120,6 +120,7 @@ def read_protocol(root: Path, files: Files) -> ir.Protocol:
         commands=commands,
         models=catalog.read_models(MODELS, text_of(files, MODELS)) if has_models else [],
         option_sets=facts.option_sets,
+        meanings=facts.meanings,
         bundle=bundle.root,
     )
     protocol.override_faults = audit.faults(facts, protocol)

@@ -18,13 +18,15 @@ class ThreadStartOptions(TypedDict, total=False):
     unavailable requested model with its default.
     """
     approval_policy: types.AskForApproval | None
+    """When Codex asks for approval: "on-request", "untrusted" or "never"."""
     approvals_reviewer: types.ApprovalsReviewer | None
-    """Override where approval requests are routed for review on this thread and subsequent
-    turns.
-    """
+    """Who is asked: "user", which means your `on_approval`, or "auto_review"."""
     base_instructions: str | None
+    """Takes the place of Codex's own instructions to the model."""
     config: dict[str, Any] | None
+    """Overrides of `config.toml`, as a nested dict."""
     cwd: str | os.PathLike[str] | None
+    """The folder to work in."""
     daybreak_enabled: bool | None
     """Experimental. Initial Daybreak choice for this persistent thread. Omitted or null leaves
     it unset. This does not select a turn's `cyberAccessProgram` or grant access. Not
@@ -35,9 +37,13 @@ class ThreadStartOptions(TypedDict, total=False):
     requires it. Omitted, null, or true uses the configured enrollment rule.
     """
     developer_instructions: str | None
+    """Instructions that are added to Codex's own, for the thread's whole life."""
     dynamic_tools: list[types.DynamicToolSpec] | None
-    """Experimental."""
+    """Experimental. Tools as raw specifications, whose calls go to `on_request`; `tools` is
+    simpler.
+    """
     effort: types.ReasoningEffort | None
+    """How hard the model thinks, such as "low", "medium" or "high"."""
     environments: list[types.TurnEnvironmentParams] | None
     """Experimental. Optional sticky environments for this thread.
 
@@ -46,6 +52,7 @@ class ThreadStartOptions(TypedDict, total=False):
     selects the first environment as the current turn environment.
     """
     ephemeral: bool | None
+    """The thread is not stored, so it cannot be resumed."""
     experimental_raw_events: bool | None
     """Experimental. If true, opt into emitting raw Responses API items on the event stream.
     This is for internal use only (e.g. Codex Cloud).
@@ -57,7 +64,9 @@ class ThreadStartOptions(TypedDict, total=False):
     behavior in a stable way.
     """
     model: str | None
+    """The model's name. `codexkit_protocol.models` has those that Codex ships."""
     model_provider: str | None
+    """The name of a provider in the configuration."""
     multi_agent_mode: types.MultiAgentMode | None
     """Experimental. Deprecated. Ignored. Use Ultra reasoning effort for proactive multi-agent
     behavior.
@@ -73,12 +82,17 @@ class ThreadStartOptions(TypedDict, total=False):
     runtime_workspace_roots: list[types.AbsolutePathBuf] | None
     """Experimental. Replace the thread's runtime workspace roots. Paths must be absolute."""
     sandbox: types.SandboxMode | None
+    """What commands may do: "read-only", "workspace-write" or "danger-full-access"."""
     selected_capability_roots: list[types.SelectedCapabilityRoot] | None
     """Experimental. Capability roots selected for this thread by the hosting platform."""
     service_name: str | None
+    """A name for your service in Codex's metrics."""
     service_tier: str | None
+    """The provider's tier of speed and price."""
     session_start_source: types.ThreadStartSource | None
+    """Why the thread was started, as hooks are told."""
     summary: types.ReasoningSummary | None
+    """How much of its reasoning the model summarises."""
     thread_source: types.ThreadSource | None
     """Optional client-supplied analytics source classification for this thread."""
 
@@ -87,15 +101,19 @@ class ThreadResumeOptions(TypedDict, total=False):
     """The options of `thread/resume`."""
 
     approval_policy: types.AskForApproval | None
+    """When Codex asks for approval: "on-request", "untrusted" or "never"."""
     approvals_reviewer: types.ApprovalsReviewer | None
-    """Override where approval requests are routed for review on this thread and subsequent
-    turns.
-    """
+    """Who is asked: "user", which means your `on_approval`, or "auto_review"."""
     base_instructions: str | None
+    """Takes the place of Codex's own instructions to the model."""
     config: dict[str, Any] | None
+    """Overrides of `config.toml`, as a nested dict."""
     cwd: str | os.PathLike[str] | None
+    """The folder to work in."""
     developer_instructions: str | None
+    """Instructions that are added to Codex's own, for the thread's whole life."""
     effort: types.ReasoningEffort | None
+    """How hard the model thinks, such as "low", "medium" or "high"."""
     exclude_turns: bool | None
     """When true, return only thread metadata and live-resume state without populating
     `thread.turns`. This is useful when the client plans to call `thread/turns/list`
@@ -111,8 +129,9 @@ class ThreadResumeOptions(TypedDict, total=False):
     clients can bootstrap recent turns without a second request.
     """
     model: str | None
-    """Configuration overrides for the resumed thread, if any."""
+    """The model's name. `codexkit_protocol.models` has those that Codex ships."""
     model_provider: str | None
+    """The name of a provider in the configuration."""
     path: str | os.PathLike[str] | None
     """Experimental. [UNSTABLE] Specify the rollout path to resume from. If specified for a
     non-running thread, the thread_id param will be ignored. If thread_id identifies a
@@ -129,18 +148,20 @@ class ThreadResumeOptions(TypedDict, total=False):
     runtime_workspace_roots: list[types.AbsolutePathBuf] | None
     """Experimental. Replace the thread's runtime workspace roots. Paths must be absolute."""
     sandbox: types.SandboxMode | None
+    """What commands may do: "read-only", "workspace-write" or "danger-full-access"."""
     service_tier: str | None
+    """The provider's tier of speed and price."""
     summary: types.ReasoningSummary | None
+    """How much of its reasoning the model summarises."""
 
 
 class ThreadForkOptions(TypedDict, total=False):
     """The options of `thread/fork`."""
 
     approval_policy: types.AskForApproval | None
+    """When Codex asks for approval: "on-request", "untrusted" or "never"."""
     approvals_reviewer: types.ApprovalsReviewer | None
-    """Override where approval requests are routed for review on this thread and subsequent
-    turns.
-    """
+    """Who is asked: "user", which means your `on_approval`, or "auto_review"."""
     attach_to_source: bool | None
     """Experimental. Persist the fork as an attached thread of its resolved source, hidden from
     ordinary lists. The source cannot be deleted while attached threads exist. Requires a
@@ -148,20 +169,26 @@ class ThreadForkOptions(TypedDict, total=False):
     deferGoalContinuation. Omitted or false creates an ordinary fork.
     """
     base_instructions: str | None
+    """Takes the place of Codex's own instructions to the model."""
     before_turn_id: str | None
     """Experimental. Optional turn id to fork before, excluding that turn and all later turns.
     Cannot be combined with `last_turn_id`.
     """
     config: dict[str, Any] | None
+    """Overrides of `config.toml`, as a nested dict."""
     cwd: str | os.PathLike[str] | None
+    """The folder to work in."""
     defer_goal_continuation: bool | None
     """Experimental. When true, carry the source thread's current goal into the fork without
     starting its initial automatic continuation. The next explicit turn owns the goal
     lifecycle, and normal automatic continuation resumes after it.
     """
     developer_instructions: str | None
+    """Instructions that are added to Codex's own, for the thread's whole life."""
     effort: types.ReasoningEffort | None
+    """How hard the model thinks, such as "low", "medium" or "high"."""
     ephemeral: bool | None
+    """The thread is not stored, so it cannot be resumed."""
     exclude_turns: bool | None
     """When true, return only thread metadata and live fork state without populating
     `thread.turns`. This is useful when the client plans to call `thread/turns/list`
@@ -186,8 +213,9 @@ class ThreadForkOptions(TypedDict, total=False):
     turn cannot be in progress.
     """
     model: str | None
-    """Configuration overrides for the forked thread, if any."""
+    """The model's name. `codexkit_protocol.models` has those that Codex ships."""
     model_provider: str | None
+    """The name of a provider in the configuration."""
     path: str | os.PathLike[str] | None
     """Experimental. [UNSTABLE] Specify the rollout path to fork from. If specified, the
     thread_id param will be ignored.
@@ -197,8 +225,11 @@ class ThreadForkOptions(TypedDict, total=False):
     runtime_workspace_roots: list[types.AbsolutePathBuf] | None
     """Experimental. Replace the thread's runtime workspace roots. Paths must be absolute."""
     sandbox: types.SandboxMode | None
+    """What commands may do: "read-only", "workspace-write" or "danger-full-access"."""
     service_tier: str | None
+    """The provider's tier of speed and price."""
     summary: types.ReasoningSummary | None
+    """How much of its reasoning the model summarises."""
     thread_source: types.ThreadSource | None
     """Optional client-supplied analytics source classification for this forked thread."""
 
@@ -207,30 +238,26 @@ class ThreadSettingsOptions(TypedDict, total=False):
     """The options of `thread/settings/update`."""
 
     approval_policy: types.AskForApproval | None
-    """Override the approval policy for subsequent turns."""
+    """When Codex asks for approval: "on-request", "untrusted" or "never"."""
     approvals_reviewer: types.ApprovalsReviewer | None
-    """Override where approval requests are routed for subsequent turns."""
+    """Who is asked: "user", which means your `on_approval`, or "auto_review"."""
     collaboration_mode: types.CollaborationMode | None
-    """EXPERIMENTAL - Set a pre-set collaboration mode for subsequent turns.
-
-    For `collaboration_mode.settings.developer_instructions`, `null` means "use the built-in
-    instructions for the selected mode".
-    """
+    """Experimental. A preset of mode, model and effort; `mode="plan"` is the short form."""
     cwd: str | os.PathLike[str] | None
-    """Override the working directory for subsequent turns."""
+    """The folder to work in."""
     disabled_plugin_ids: list[str] | None
     """Replace this thread's disabled plugin IDs. Omitted/null preserves the list; [] clears
     it.
     """
     effort: types.ReasoningEffort | None
-    """Override the reasoning effort for subsequent turns."""
+    """How hard the model thinks, such as "low", "medium" or "high"."""
     environments: list[types.TurnEnvironmentParams] | None
     """Replace the environments for future turns without changing the running turn.
     Omitted/null preserves the selection unless `cwd` is also provided, which selects the
     default environments for that directory. [] clears the selection.
     """
     model: str | None
-    """Override the model for subsequent turns."""
+    """The model's name. `codexkit_protocol.models` has those that Codex ships."""
     multi_agent_mode: types.MultiAgentMode | None
     """Deprecated. Ignored. Use `effort: "ultra"` for proactive multi-agent behavior."""
     permissions: str | None
@@ -242,14 +269,13 @@ class ThreadSettingsOptions(TypedDict, total=False):
     rewrite the thread's existing instructions.
     """
     sandbox: types.SandboxMode
+    """What commands may do: "read-only", "workspace-write" or "danger-full-access"."""
     sandbox_policy: types.SandboxPolicy | None
-    """Override the sandbox policy for subsequent turns."""
+    """A sandbox with all its details, in place of `sandbox`."""
     service_tier: str | None
-    """Override the service tier for subsequent turns. `null` clears the current service tier;
-    omission leaves it unchanged.
-    """
+    """The provider's tier of speed and price."""
     summary: types.ReasoningSummary | None
-    """Override the reasoning summary for subsequent turns."""
+    """How much of its reasoning the model summarises."""
 
 
 class TurnOptions(TypedDict, total=False):
@@ -262,21 +288,15 @@ class TurnOptions(TypedDict, total=False):
     recorded messages in the conversation history.
     """
     approval_policy: types.AskForApproval | None
-    """Override the approval policy for this turn and subsequent turns."""
+    """When Codex asks for approval: "on-request", "untrusted" or "never"."""
     approvals_reviewer: types.ApprovalsReviewer | None
-    """Override where approval requests are routed for review on this turn and subsequent
-    turns.
-    """
+    """Who is asked: "user", which means your `on_approval`, or "auto_review"."""
     client_user_message_id: str | None
+    """An id of your own, which the prompt's item then has."""
     collaboration_mode: types.CollaborationMode | None
-    """EXPERIMENTAL - Set a pre-set collaboration mode. Takes precedence over model,
-    reasoning_effort, and developer instructions if set.
-
-    For `collaboration_mode.settings.developer_instructions`, `null` means "use the built-in
-    instructions for the selected mode".
-    """
+    """Experimental. A preset of mode, model and effort; `mode="plan"` is the short form."""
     cwd: str | os.PathLike[str] | None
-    """Override the working directory for this turn and subsequent turns."""
+    """The folder to work in."""
     cyber_access_program: types.CyberAccessProgram | None
     """EXPERIMENTAL - Request an authorized cyber program for this turn. Omission preserves
     automatic behavior. This does not grant access.
@@ -286,7 +306,7 @@ class TurnOptions(TypedDict, total=False):
     it.
     """
     effort: types.ReasoningEffort | None
-    """Override the reasoning effort for this turn and subsequent turns."""
+    """How hard the model thinks, such as "low", "medium" or "high"."""
     environments: list[types.TurnEnvironmentParams] | None
     """Experimental. Optional environments for this turn and subsequent turns.
 
@@ -295,13 +315,13 @@ class TurnOptions(TypedDict, total=False):
     turn.
     """
     model: str | None
-    """Override the model for this turn and subsequent turns."""
+    """The model's name. `codexkit_protocol.models` has those that Codex ships."""
     multi_agent_mode: types.MultiAgentMode | None
     """Experimental. Deprecated. Ignored. Use `effort: "ultra"` for proactive multi-agent
     behavior.
     """
     output_schema: Any
-    """Optional JSON Schema used to constrain the final assistant message for this turn."""
+    """A JSON Schema for the answer, which is sent unchanged; `output=` is simpler."""
     parent_turn_id: str | None
     """ID of the turn that caused this new turn to start.
 
@@ -344,18 +364,20 @@ class TurnOptions(TypedDict, total=False):
     turns. Paths must be absolute.
     """
     sandbox: types.SandboxMode
+    """What commands may do: "read-only", "workspace-write" or "danger-full-access"."""
     sandbox_policy: types.SandboxPolicy | None
-    """Override the sandbox policy for this turn and subsequent turns."""
+    """A sandbox with all its details, in place of `sandbox`."""
     service_tier: str | None
-    """Override the service tier for this turn and subsequent turns."""
+    """The provider's tier of speed and price."""
     service_tier_for_turn: str | None
     """Override the service tier only when this request starts a new turn. Use "default" for
     standard speed. Omitted or null inherits the thread's tier. Does not change the thread's
     tier or a turn being steered.
     """
     summary: types.ReasoningSummary | None
-    """Override the reasoning summary for this turn and subsequent turns."""
+    """How much of its reasoning the model summarises."""
     tool_output: types.TurnToolOutput | None
+    """The raw form of an `ExternalMessage`. The prompt must then be empty."""
     turn_trigger: str | None
     """Optional source classification for the caller that starts this turn. Ignored when this
     request steers an already-active turn.
@@ -376,21 +398,19 @@ class RunOptions(TypedDict, total=False):
     unavailable requested model with its default.
     """
     approval_policy: types.AskForApproval | None
+    """When Codex asks for approval: "on-request", "untrusted" or "never"."""
     approvals_reviewer: types.ApprovalsReviewer | None
-    """Override where approval requests are routed for review on this thread and subsequent
-    turns.
-    """
+    """Who is asked: "user", which means your `on_approval`, or "auto_review"."""
     base_instructions: str | None
+    """Takes the place of Codex's own instructions to the model."""
     client_user_message_id: str | None
+    """An id of your own, which the prompt's item then has."""
     collaboration_mode: types.CollaborationMode | None
-    """EXPERIMENTAL - Set a pre-set collaboration mode. Takes precedence over model,
-    reasoning_effort, and developer instructions if set.
-
-    For `collaboration_mode.settings.developer_instructions`, `null` means "use the built-in
-    instructions for the selected mode".
-    """
+    """Experimental. A preset of mode, model and effort; `mode="plan"` is the short form."""
     config: dict[str, Any] | None
+    """Overrides of `config.toml`, as a nested dict."""
     cwd: str | os.PathLike[str] | None
+    """The folder to work in."""
     cyber_access_program: types.CyberAccessProgram | None
     """EXPERIMENTAL - Request an authorized cyber program for this turn. Omission preserves
     automatic behavior. This does not grant access.
@@ -405,14 +425,17 @@ class RunOptions(TypedDict, total=False):
     requires it. Omitted, null, or true uses the configured enrollment rule.
     """
     developer_instructions: str | None
+    """Instructions that are added to Codex's own, for the thread's whole life."""
     disabled_plugin_ids: list[str] | None
     """Replace this thread's disabled plugin IDs. Omitted/null preserves the list; [] clears
     it.
     """
     dynamic_tools: list[types.DynamicToolSpec] | None
-    """Experimental."""
+    """Experimental. Tools as raw specifications, whose calls go to `on_request`; `tools` is
+    simpler.
+    """
     effort: types.ReasoningEffort | None
-    """Override the reasoning effort for this turn and subsequent turns."""
+    """How hard the model thinks, such as "low", "medium" or "high"."""
     environments: list[types.TurnEnvironmentParams] | None
     """Experimental. Optional sticky environments for this thread.
 
@@ -421,6 +444,7 @@ class RunOptions(TypedDict, total=False):
     selects the first environment as the current turn environment.
     """
     ephemeral: bool | None
+    """The thread is not stored, so it cannot be resumed."""
     experimental_raw_events: bool | None
     """Experimental. If true, opt into emitting raw Responses API items on the event stream.
     This is for internal use only (e.g. Codex Cloud).
@@ -432,13 +456,15 @@ class RunOptions(TypedDict, total=False):
     behavior in a stable way.
     """
     model: str | None
+    """The model's name. `codexkit_protocol.models` has those that Codex ships."""
     model_provider: str | None
+    """The name of a provider in the configuration."""
     multi_agent_mode: types.MultiAgentMode | None
     """Experimental. Deprecated. Ignored. Use Ultra reasoning effort for proactive multi-agent
     behavior.
     """
     output_schema: Any
-    """Optional JSON Schema used to constrain the final assistant message for this turn."""
+    """A JSON Schema for the answer, which is sent unchanged; `output=` is simpler."""
     parent_turn_id: str | None
     """ID of the turn that caused this new turn to start.
 
@@ -479,23 +505,28 @@ class RunOptions(TypedDict, total=False):
     runtime_workspace_roots: list[types.AbsolutePathBuf] | None
     """Experimental. Replace the thread's runtime workspace roots. Paths must be absolute."""
     sandbox: types.SandboxMode | None
+    """What commands may do: "read-only", "workspace-write" or "danger-full-access"."""
     sandbox_policy: types.SandboxPolicy | None
-    """Override the sandbox policy for this turn and subsequent turns."""
+    """A sandbox with all its details, in place of `sandbox`."""
     selected_capability_roots: list[types.SelectedCapabilityRoot] | None
     """Experimental. Capability roots selected for this thread by the hosting platform."""
     service_name: str | None
+    """A name for your service in Codex's metrics."""
     service_tier: str | None
+    """The provider's tier of speed and price."""
     service_tier_for_turn: str | None
     """Override the service tier only when this request starts a new turn. Use "default" for
     standard speed. Omitted or null inherits the thread's tier. Does not change the thread's
     tier or a turn being steered.
     """
     session_start_source: types.ThreadStartSource | None
+    """Why the thread was started, as hooks are told."""
     summary: types.ReasoningSummary | None
-    """Override the reasoning summary for this turn and subsequent turns."""
+    """How much of its reasoning the model summarises."""
     thread_source: types.ThreadSource | None
     """Optional client-supplied analytics source classification for this thread."""
     tool_output: types.TurnToolOutput | None
+    """The raw form of an `ExternalMessage`. The prompt must then be empty."""
     turn_trigger: str | None
     """Optional source classification for the caller that starts this turn. Ignored when this
     request steers an already-active turn.
@@ -523,9 +554,7 @@ class ThreadListOptions(TypedDict, total=False):
     cursor: str | None
     """Opaque pagination cursor returned by a previous call."""
     cwd: types.ThreadListCwdFilter | None
-    """Optional cwd filter or filters; when set, only threads whose session cwd exactly matches
-    one of these paths are returned.
-    """
+    """Only the threads of this folder, or of these folders."""
     excluded_thread_ids: list[str] | None
     """Thread IDs to exclude before applying the result limit. Up to 100 entries; invalid IDs
     or a larger list are rejected, never truncated. Send the same exclusions on each page.
@@ -539,7 +568,7 @@ class ThreadListOptions(TypedDict, total=False):
     same IDs on each page. The local store uses indexed metadata for this filter.
     """
     limit: int | None
-    """Optional page size; defaults to a reasonable server-side value."""
+    """How many to give in all."""
     model_providers: list[str] | None
     """Optional provider filter; when set, only sessions recorded under these providers are
     returned. When present but empty, includes all providers.
@@ -550,6 +579,7 @@ class ThreadListOptions(TypedDict, total=False):
     leave originators unrestricted.
     """
     page_size: int
+    """How many to ask the server for at a time; 100 by default."""
     parent_thread_id: str | None
     """Experimental. Optional direct parent thread filter. Mutually exclusive with
     `ancestorThreadId`.
@@ -592,8 +622,9 @@ class ThreadSearchOptions(TypedDict, total=False):
     include_attached_threads: bool | None
     """Include persistent threads attached to a parent in search results."""
     limit: int | None
-    """Optional page size; defaults to a reasonable server-side value."""
+    """How many to give in all."""
     page_size: int
+    """How many to ask the server for at a time; 100 by default."""
     sort_direction: types.SortDirection | None
     """Optional sort direction; defaults to descending (newest first)."""
     sort_key: types.ThreadSearchSortKey | None
@@ -612,8 +643,9 @@ class ThreadTurnsOptions(TypedDict, total=False):
     items_view: types.TurnItemsView | None
     """How much item detail to include for each returned turn; defaults to summary."""
     limit: int | None
-    """Optional turn page size."""
+    """How many to give in all."""
     page_size: int
+    """How many to ask the server for at a time; 100 by default."""
     sort_direction: types.SortDirection | None
     """Optional turn pagination direction; defaults to descending."""
 
@@ -626,10 +658,11 @@ class ModelListOptions(TypedDict, total=False):
     include_hidden: bool | None
     """When true, include models that are hidden from the default picker list."""
     limit: int | None
-    """Optional page size; defaults to a reasonable server-side value."""
+    """How many to give in all."""
     model_provider: str | None
-    """List models for this configured provider instead of the app-server default."""
+    """The name of a provider in the configuration."""
     page_size: int
+    """How many to ask the server for at a time; 100 by default."""
 
 
 class ExecOptions(TypedDict, total=False):
@@ -638,8 +671,13 @@ class ExecOptions(TypedDict, total=False):
     add_dir: str | os.PathLike[str] | Sequence[str | os.PathLike[str]]
     """Additional directories that should be writable alongside the primary workspace"""
     approval_mode: Literal["auto_review", "deny_all"]
+    """With "auto_review" a model answers requests for approval; with "deny_all" Codex makes
+    none.
+    """
     approval_policy: str
+    """When Codex asks for approval: "on-request", "untrusted" or "never"."""
     approvals_reviewer: str
+    """Who is asked: "user", which means your `on_approval`, or "auto_review"."""
     approve_for_me: bool
     """Route approval requests through automatic review using the workspace-write sandbox"""
     ask_for_approval: Literal["on-request", "never"]
@@ -651,6 +689,7 @@ class ExecOptions(TypedDict, total=False):
     the model
     """
     base_instructions: str
+    """Takes the place of Codex's own instructions to the model."""
     cd: str | os.PathLike[str]
     """Tell the agent to use the specified directory as its working root"""
     color: Literal["always", "never", "auto"]
@@ -660,15 +699,9 @@ class ExecOptions(TypedDict, total=False):
     [possible values: always, never, auto]
     """
     config: Mapping[str, Any]
-    """Override a configuration value that would otherwise be loaded from
-    `~/.codex/config.toml`. Use a dotted path (`foo.bar.baz`) to override nested values. The
-    `value` portion is parsed as TOML. If it fails to parse as TOML, the raw string is used
-    as a literal.
-
-    Examples: - `-c model="o3"` - `-c 'sandbox_permissions=["disk-full-read-access"]'` - `-c
-    shell_environment_policy.inherit=all`
-    """
+    """Overrides of `config.toml`, as a nested dict."""
     cwd: str | os.PathLike[str]
+    """The folder to work in."""
     cyber_access_program: Literal["standard", "daybreak_blue", "daybreak_red"]
     """Request an experimental Cyber access program for this turn (OpenAI provider only). Omit
     to use server defaults. Not supported with review; fork requires a prompt
@@ -684,14 +717,17 @@ class ExecOptions(TypedDict, total=False):
     Intended only for automation that already vets hook sources
     """
     developer_instructions: str
+    """Instructions that are added to Codex's own, for the thread's whole life."""
     disable: str | Sequence[str]
     """Disable a feature (repeatable). Equivalent to `-c features.<name>=false`"""
     effort: str
+    """How hard the model thinks, such as "low", "medium" or "high"."""
     enable: str | Sequence[str]
     """Enable a feature (repeatable). Equivalent to `-c features.<name>=true`"""
     ephemeral: bool
-    """Run without persisting session files to disk"""
+    """The thread is not stored, so it cannot be resumed."""
     extra_args: Sequence[str]
+    """More arguments for `codex exec`, passed as they are."""
     ignore_rules: bool
     """Do not load user or project execpolicy `.rules` files"""
     ignore_user_config: bool
@@ -703,16 +739,19 @@ class ExecOptions(TypedDict, total=False):
     will use config default or show selection
     """
     mcp_servers: Mapping[str, Mapping[str, Any]]
+    """MCP servers by name, beside those of the configuration."""
     model: str
-    """Model the agent should use"""
+    """The model's name. `codexkit_protocol.models` has those that Codex ships."""
     model_provider: str
+    """The name of a provider in the configuration."""
     network_access: bool
+    """Whether commands may use the network under "workspace-write"."""
     oss: bool
     """Use open-source provider"""
     output_last_message: str | os.PathLike[str]
     """Specifies file where the last message from the agent should be written"""
     output_schema: str | os.PathLike[str] | Mapping[str, Any]
-    """Path to a JSON Schema file describing the model's final response shape"""
+    """A JSON Schema for the answer, which is sent unchanged; `output=` is simpler."""
     profile: str | os.PathLike[str]
     """Layer $CODEX_HOME/<name>.config.toml on top of the base user config"""
     remote: str
@@ -720,15 +759,13 @@ class ExecOptions(TypedDict, total=False):
     remote_auth_token_env: str
     """Environment variable containing the remote WebSocket bearer token"""
     sandbox: Literal["read-only", "workspace-write", "danger-full-access"]
-    """Select the sandbox policy to use when executing model-generated shell commands
-
-    [possible values: read-only, workspace-write, danger-full-access]
-    """
+    """What commands may do: "read-only", "workspace-write" or "danger-full-access"."""
     search: bool
     """Enable live web search. When enabled, the native Responses `web_search` tool is
     available to the model (no per‑call approval)
     """
     service_tier: str
+    """The provider's tier of speed and price."""
     skip_git_repo_check: bool
     """Allow running Codex outside a Git repository"""
     strict_config: bool
@@ -736,6 +773,7 @@ class ExecOptions(TypedDict, total=False):
     Codex
     """
     summary: str
+    """How much of its reasoning the model summarises."""
     thread_source: str | os.PathLike[str]
     """Source classification for newly created or forked threads"""
     trust: bool
@@ -744,6 +782,8 @@ class ExecOptions(TypedDict, total=False):
     project
     """
     trust_project: bool
+    """Loads the folder's own `.codex/config.toml`, for this thread alone."""
     web_search: bool | Literal["disabled", "cached", "live"]
+    """Whether, and how, the model may search the web."""
     worktree: bool
     """Run the session in a new managed Git worktree"""

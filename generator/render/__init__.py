@@ -13,7 +13,18 @@ from ruff import find_ruff_bin
 from .. import ir
 from ..errors import GeneratorError
 from ..snapshot import Files, read_tree
-from . import cli, models, parity, raw, reference, rpc, sync_client, types, unknown
+from . import (
+    cli,
+    models,
+    option_reference,
+    parity,
+    raw,
+    reference,
+    rpc,
+    sync_client,
+    types,
+    unknown,
+)
 from .page import PACKAGE, PARITY, REFERENCE, SYNC, Page
 
 OWNED = ("generated", SYNC, PARITY, REFERENCE)
@@ -35,11 +46,14 @@ def render(root: Path, protocol: ir.Protocol) -> Files:
     for kind in (types, unknown, raw, rpc, cli, models, parity, reference):
         pages += kind.pages(protocol)
     texts = {f"{PACKAGE}/py.typed": ("upstream/", "")}
+
+    def add(page: Page) -> None:
+        text = environment.get_template(page.template).render(page.context)
+        texts[page.path] = ("upstream/", text)
+
     for page in pages:
-        texts[page.path] = (
-            "upstream/",
-            environment.get_template(page.template).render(page.context),
-        )
+        add(page)
+    add(option_reference.page(root, texts[f"{PACKAGE}/options.py"][1], protocol.meanings))
     for path in (root / "generator/support").glob("_[a-z]*.py"):
         texts[f"{PACKAGE}/{path.name}"] = (
             f"generator/support/{path.name}",

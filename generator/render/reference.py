@@ -17,7 +17,7 @@ def pages(protocol: ir.Protocol) -> Iterator[Page]:
                 f"`{method.wire}`" + " (experimental)" * method.experimental,
                 *[f"`rpc.{method.name}`"] * with_stub,
                 *(f"`{name}`" if name else "" for name in (params_name(method), method.response)),
-                _summary(method.doc),
+                summary(method.doc),
             ]
             for method in methods
         ]
@@ -32,10 +32,10 @@ def pages(protocol: ir.Protocol) -> Iterator[Page]:
         {
             "title": " ".join(("codex", *path)),
             "name": command.name,
-            "summary": _summary(command.doc),
-            "rows": [[f"`{own.name}`", "", _summary(own.doc)] for own in command.positionals]
+            "summary": summary(command.doc),
+            "rows": [[f"`{own.name}`", "", summary(own.doc)] for own in command.positionals]
             + [
-                [f"`{flag.name}`", f"`{flag.long}`", _summary(flag.doc)]
+                [f"`{flag.name}`", f"`{flag.long}`", summary(flag.doc)]
                 for flag in command.flags
                 if not path or flag not in protocol.commands[path[:-1]].flags
             ],
@@ -45,7 +45,8 @@ def pages(protocol: ir.Protocol) -> Iterator[Page]:
     yield Page(f"{REFERENCE}/commands.md", "commands.md.j2", {"commands": commands})
 
 
-def _summary(doc: str) -> str:
-    """The first sentence, as a table cell."""
-    sentence = re.split(r"(?<=[a-z`)]\.) ", " ".join(doc.split("\n\n")[0].split()))[0]
+def summary(doc: str, sentences: int = 1) -> str:
+    """The first sentences, as a table cell."""
+    found = re.split(r"(?<=[a-z`)]\.) ", " ".join(doc.split("\n\n")[0].split()))
+    sentence = " ".join(found[:sentences])
     return sentence.replace("|", "\\|").encode(errors="replace").decode()

@@ -105,6 +105,9 @@ def option_set(options: ir.OptionSet, protocol: ir.Protocol) -> dict[str, Any]:
             keys[flag.name] = (cli.flag_annotation(flag), docstring(flag.doc))
     keys |= {name: (text, keys.get(name, ("", ""))[1]) for name, text in options.add.items()}
     names = sorted(keys.keys() - options.omit)
+    for name in names:
+        meaning = protocol.meanings.get(f"{options.name}.{name}") or protocol.meanings.get(name)
+        keys[name] = (keys[name][0], docstring(meaning) if meaning else keys[name][1])
     source = " and ".join(f"`{name}`" for name in options.methods or [f"codex {options.command}"])
     return {
         "name": options.name,

@@ -79,6 +79,19 @@ if TYPE_CHECKING:
         TurnInput as TurnInput,
     )
     from .mcp import McpServerConfig as McpServerConfig
+    from .options import (
+        ClientOptions as ClientOptions,
+        ConfigureOptions as ConfigureOptions,
+        ExecThreadOptions as ExecThreadOptions,
+        ExecTurnOptions as ExecTurnOptions,
+        ForkOptions as ForkOptions,
+        LocalOptions as LocalOptions,
+        PursuitOptions as PursuitOptions,
+        ResumeOptions as ResumeOptions,
+        RunOptions as RunOptions,
+        StartOptions as StartOptions,
+        TurnOptions as TurnOptions,
+    )
     from .pending_request import PendingRequest as PendingRequest
     from .progress import print_progress as print_progress
     from .results import Outcome as Outcome
@@ -130,6 +143,10 @@ else:
                 TurnInput
             """,
             "mcp": "McpServerConfig",
+            "options": """
+                ClientOptions ConfigureOptions ExecThreadOptions ExecTurnOptions ForkOptions
+                LocalOptions PursuitOptions ResumeOptions RunOptions StartOptions TurnOptions
+            """,
             "pending_request": "PendingRequest",
             "progress": "print_progress",
             "results": "Outcome",

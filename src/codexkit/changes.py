@@ -30,6 +30,7 @@ class Changes:
     """For `git apply`. As in `git diff`, its paths start at the top of the repository, if any."""
     _folder: str
     _edits: tuple[Edit, ...]
+    _moved_in: tuple[str, ...] = ()
 
     @property
     def files(self) -> list[ChangedFile]:
@@ -40,8 +41,12 @@ class Changes:
         """Put back the bytes and the permissions that the files had before the turn.
 
         If one has changed since, this raises `ChangesConflictError` and changes nothing.
+        A file that the turn moved here from an untracked place stays, since it is the only copy.
         """
-        undo(Folder(self._folder), self._edits)
+        moved_in = set(self._moved_in)
+        # One that has replaced a tracked file is in the way, until the user has moved it.
+        edits = [own._replace(after=None) if own.path in moved_in else own for own in self._edits]
+        undo(Folder(self._folder), [own for own in edits if own.before or own.after])
 
     def to_dict(self) -> dict[str, Any]:
         """Its part of `TurnResult.to_dict`. Under "undo" is the old content of the files."""
@@ -49,11 +54,13 @@ class Changes:
             {"path": os.fsencode(own.path).decode(errors="replace"), "status": own.status}
             for own in self.files
         ]
+        moved_in = set(self._moved_in)
         edits = [
             {
                 "path": _quoted(edit.path),
                 "before": edit.before and edit.before._asdict(),
                 "after": edit.after and edit.after._asdict(),
+                "is_moved_in": edit.path in moved_in,
                 "old_content": b64encode(edit.old_content).decode(),
             }
             for edit in self._edits
@@ -72,7 +79,8 @@ class Changes:
             )
             for own in data["undo"]["edits"]
         )
-        return cls(data["diff"], _unquoted(data["undo"]["folder"]), tuple(edits))
+        moved_in = (_unquoted(own["path"]) for own in data["undo"]["edits"] if own["is_moved_in"])
+        return cls(data["diff"], _unquoted(data["undo"]["folder"]), tuple(edits), tuple(moved_in))
 
     def __repr__(self) -> str:
         statuses = [file.status for file in self.files]

@@ -16,7 +16,9 @@ from pathlib import Path
 import pytest
 
 from codexkit._system.tracking import copies, snapshot, storage
+from codexkit._system.tracking.birth import birth_ns
 from codexkit._system.tracking.tracker import Tracker
+from codexkit.changes import Changes
 from codexkit.errors import ChangesConflictError, CodexError, ValidationError
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's names and modes")
@@ -348,6 +350,25 @@ def test_an_ignored_file_that_is_moved_outlasts_a_revert(tracker, folder):
     assert statuses(changes) == {"moved/b": "added", "sub/b": "deleted"}
     changes.revert()
     assert (folder / "moved/.env").read_text() == "key"
+
+
+def test_revert_spares_the_only_copy_of_what_was_moved_in(tracker, folder, home):
+    files = {".gitignore": "cache/\n", "cache/data": "mine", "cache/more": "too", "old": "old"}
+    write(folder, files)
+    if birth_ns(str(folder / "a")) is None:
+        pytest.skip("this file system does not say when a file was made")
+    tracking = tracker.begin(str(folder))
+    for old, new in {"cache/data": "data", "cache/more": "a", "old": "renamed"}.items():
+        (folder / old).rename(folder / new)
+    os.utime(write(folder, {"renamed": "edited", "unpacked": ""}) / "unpacked", (1, 1))
+    changes = Changes.from_dict(tracking.finish().to_dict())
+    assert statuses(changes)["data"] == "added"
+    with pytest.raises(ChangesConflictError, match="'a'"):
+        changes.revert()
+    (folder / "a").rename(home / "saved")
+    changes.revert()
+    texts = {path.name: path.read_text() for path in folder.glob("[!.]*") if path.is_file()}
+    assert texts == {"a": "one\n", "data": "mine", "old": "old"}
 
 
 def test_a_turn_may_commit_stash_and_switch_branch(tracker, folder):

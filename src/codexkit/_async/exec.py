@@ -75,7 +75,8 @@ class AsyncCodexExec(aio.Entered):
         return self._children.is_closed
 
     async def thread_start(self, **options: Unpack[hints.ExecThreadOptions]) -> AsyncExecThread:
-        """A conversation. It gets its id from its first turn."""
+        """A conversation. It gets its id from its first turn. `codexkit.options.ExecThreadOptions`
+        lists the options."""
         on_event = _take_watcher(options)
         checked = checked_options(over_defaults(self._setup.defaults, options))
         return AsyncExecThread(self, ExecThreadState(self._launcher, checked), Queue(), on_event)
@@ -262,7 +263,8 @@ class AsyncExecThread:
         timeout: float | None = None,
         **options: Unpack[hints.ExecTurnOptions],
     ) -> TurnResult[Any]:
-        """Run one turn to its end. `options` hold for this turn only."""
+        """Run one turn to its end. `options` hold for this turn only, and
+        `codexkit.options.ExecTurnOptions` lists them."""
         return await self._turn(prompt, output, timeout, options, False)._run()
 
     @overload
@@ -334,9 +336,11 @@ class AsyncExecThread:
         stopped. Each gives its caller an interrupted result."""
         await self._client._stop_turns(self._queue)
 
-    async def configure(self, **options: Unpack[hints.ExecOptions]) -> None:
+    async def configure(self, **options: Unpack[hints.ExecThreadOptions]) -> None:
         """Change options for all turns that have not begun."""
+        on_event = _take_watcher(options)
         self._state.configure(checked_options(options))
+        self._on_event = on_event or self._on_event
 
     async def close(self) -> None:
         """Stop its turns."""

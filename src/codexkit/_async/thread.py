@@ -71,7 +71,7 @@ class AsyncThread:
         **options: Unpack[hints.TurnOptions],
     ) -> TurnResult[Any]:
         """Run one turn to its end. `options` hold for this turn only, and `timeout` includes
-        the time in the queue."""
+        the time in the queue. `codexkit.options.TurnOptions` lists them."""
         request = prompt_request(self._link, prompt, output, options)
         return await self._turn(request, timeout)._run()
 
@@ -101,7 +101,7 @@ class AsyncThread:
         timeout: float | None = None,
         **options: Unpack[hints.TurnOptions],
     ) -> AsyncTurn[Any]:
-        """Start a turn, to stream, steer or interrupt it."""
+        """Start a turn, to stream, steer or interrupt it. The options are those of `run`."""
         request = prompt_request(self._link, prompt, output, options)
         return self._turn(request._replace(streamed=True), timeout)._begin()
 
@@ -117,7 +117,8 @@ class AsyncThread:
         **options: Unpack[hints.PursuitOptions],
     ) -> TurnResult[None]:
         """Make `objective` the thread's goal, and wait through all the turns that Codex spends on
-        it. `result.goal.status` says how it ended. `options` hold for this call only."""
+        it. `result.goal.status` says how it ended. `options` hold for this call only, and
+        `codexkit.options.PursuitOptions` lists them."""
         return await self._turn(goal_request(self._link, objective, options), timeout)._run()
 
     def pursuit(
@@ -159,8 +160,8 @@ class AsyncThread:
         stopped. Each gives its caller an interrupted result."""
         await self._link.shell.perform(lambda: self._link.server.interrupt_thread(self._state))
 
-    async def configure(self, **options: Unpack[hints.ThreadSettingsOptions]) -> None:
-        """Change settings for all later turns."""
+    async def configure(self, **options: Unpack[hints.ConfigureOptions]) -> None:
+        """Change settings for all later turns. See `codexkit.options.ConfigureOptions`."""
         params = encode_options("ThreadSettingsOptions", options, remote=self._link.is_remote)
         await self._link.shell.perform(lambda: self._state.configure(params))
 

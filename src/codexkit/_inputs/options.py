@@ -67,7 +67,7 @@ class UnknownOptionError(ValidationError, TypeError):
 
 
 def check_names(kind: str, options: Mapping[str, Any]) -> None:
-    check_among(WIRE_NAMES[kind], options, f"options.{kind}")
+    check_among(WIRE_NAMES[kind], options, "codexkit.options")
 
 
 def check_among(names: Collection[str], options: Mapping[str, Any], listed_in: str) -> None:

@@ -8,7 +8,7 @@ import inspect
 import sys
 import time
 import weakref
-from collections.abc import AsyncIterable, Awaitable, Callable, Coroutine, Generator, Iterable
+from collections.abc import AsyncIterable, Callable, Coroutine, Generator, Iterable
 from contextlib import AbstractContextManager
 from typing import Any, Self, TypeAlias, TypeVar
 
@@ -32,7 +32,6 @@ from .shell import BaseShell, attempt, forward, start_worker
 T = TypeVar("T")
 
 Items: TypeAlias = Iterable[T] | AsyncIterable[T]
-Returns: TypeAlias = T | Awaitable[T]  # what a callback may return
 
 _NO_LOCK = contextlib.nullcontext()
 

@@ -15,7 +15,7 @@ import time
 from collections import deque
 from collections.abc import Callable, Coroutine, Iterable
 from contextlib import AbstractContextManager
-from typing import TYPE_CHECKING, Annotated, Any, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
 from .._core.runtime.host import (
     Cancellable,
@@ -40,7 +40,6 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 Items: TypeAlias = Iterable[T]
-Returns: TypeAlias = Annotated[T, "what a callback may return"]  # A bare `T` takes no subscript.
 
 # On Windows, Ctrl-C does not interrupt the wait for a lock.
 _SLICE = 0.2 if sys.platform == "win32" else -1

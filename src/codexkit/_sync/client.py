@@ -71,7 +71,8 @@ class Codex(threaded.Entered):
 
     `request_timeout` bounds the wait for each reply, not for a turn. `validate` checks both
     directions against the schema. `sessions` and `max_sessions` are for `session()`. With
-    `restart`, a child that has died is replaced by the next call.
+    `restart`, a child that has died is replaced by the next call. `codexkit.options.LocalOptions`
+    lists the other options.
     """
 
     def __init__(
@@ -129,7 +130,7 @@ class Codex(threaded.Entered):
             ClientSetup(options),
             servers.Limits(request_timeout, max_message_size, validate),
         )
-        check_among((), options, "the manual's list of options")
+        check_among((), options, "codexkit.options.ClientOptions")
         client, shell = cls.__new__(cls), setup.shell
         client._sessions = Sessions(shell, sessions, max_sessions)
         client._connect(
@@ -167,20 +168,21 @@ class Codex(threaded.Entered):
     # Threads
 
     def thread_start(self, **options: Unpack[hints.StartOptions]) -> Thread:
-        """Start a conversation."""
+        """Start a conversation. `codexkit.options.StartOptions` lists the options."""
         thread = ServerThread(self._server.services, *self._openings.starting(options))
         self._shell.perform(thread.open)
         return Thread(self._link, thread)
 
     def thread_resume(self, thread_id: str, **options: Unpack[hints.ResumeOptions]) -> Thread:
-        """Go on with a stored thread. Callbacks and tools are not stored, so give them again."""
+        """Go on with a stored thread. Callbacks and tools are not stored, so give them again.
+        `codexkit.options.ResumeOptions` lists the options."""
         params, handlers = self._openings.of_stored("ThreadResumeOptions", options)
         how = Opening(opening.RESUME, params, _checked_id(thread_id))
         thread = self._shell.perform(lambda: self._server.resume_thread(how, handlers))
         return Thread(self._link, thread)
 
     def thread_fork(self, thread_id: str, **options: Unpack[hints.ForkOptions]) -> Thread:
-        """A new thread with a copy of this one's history."""
+        """A new thread with a copy of this one's history. See `codexkit.options.ForkOptions`."""
         fork = _checked_id(thread_id), *self._openings.of_stored("ThreadForkOptions", options)
         thread = self._shell.perform(lambda: self._server.fork_thread(*fork))
         return Thread(self._link, thread)
@@ -266,7 +268,7 @@ class Codex(threaded.Entered):
         timeout: float | None = None,
         **options: Unpack[hints.RunOptions],
     ) -> TurnResult[Any]:
-        """One turn on a new thread, which is then unloaded."""
+        """One turn on a new thread, which is then unloaded. See `codexkit.options.RunOptions`."""
         turn, start = self._one_shot(prompt, output, timeout, options)
         return Turn[Any](self._link.shell, turn, start, lambda: None)._run()
 

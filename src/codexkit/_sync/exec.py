@@ -76,7 +76,8 @@ class CodexExec(threaded.Entered):
         return self._children.is_closed
 
     def thread_start(self, **options: Unpack[hints.ExecThreadOptions]) -> ExecThread:
-        """A conversation. It gets its id from its first turn."""
+        """A conversation. It gets its id from its first turn. `codexkit.options.ExecThreadOptions`
+        lists the options."""
         on_event = _take_watcher(options)
         checked = checked_options(over_defaults(self._setup.defaults, options))
         return ExecThread(self, ExecThreadState(self._launcher, checked), Queue(), on_event)
@@ -261,7 +262,8 @@ class ExecThread:
         timeout: float | None = None,
         **options: Unpack[hints.ExecTurnOptions],
     ) -> TurnResult[Any]:
-        """Run one turn to its end. `options` hold for this turn only."""
+        """Run one turn to its end. `options` hold for this turn only, and
+        `codexkit.options.ExecTurnOptions` lists them."""
         return self._turn(prompt, output, timeout, options, False)._run()
 
     @overload
@@ -333,9 +335,11 @@ class ExecThread:
         stopped. Each gives its caller an interrupted result."""
         self._client._stop_turns(self._queue)
 
-    def configure(self, **options: Unpack[hints.ExecOptions]) -> None:
+    def configure(self, **options: Unpack[hints.ExecThreadOptions]) -> None:
         """Change options for all turns that have not begun."""
+        on_event = _take_watcher(options)
         self._state.configure(checked_options(options))
+        self._on_event = on_event or self._on_event
 
     def close(self) -> None:
         """Stop its turns."""

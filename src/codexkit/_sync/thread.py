@@ -72,7 +72,7 @@ class Thread:
         **options: Unpack[hints.TurnOptions],
     ) -> TurnResult[Any]:
         """Run one turn to its end. `options` hold for this turn only, and `timeout` includes
-        the time in the queue."""
+        the time in the queue. `codexkit.options.TurnOptions` lists them."""
         request = prompt_request(self._link, prompt, output, options)
         return self._turn(request, timeout)._run()
 
@@ -102,7 +102,7 @@ class Thread:
         timeout: float | None = None,
         **options: Unpack[hints.TurnOptions],
     ) -> Turn[Any]:
-        """Start a turn, to stream, steer or interrupt it."""
+        """Start a turn, to stream, steer or interrupt it. The options are those of `run`."""
         request = prompt_request(self._link, prompt, output, options)
         return self._turn(request._replace(streamed=True), timeout)._begin()
 
@@ -118,7 +118,8 @@ class Thread:
         **options: Unpack[hints.PursuitOptions],
     ) -> TurnResult[None]:
         """Make `objective` the thread's goal, and wait through all the turns that Codex spends on
-        it. `result.goal.status` says how it ended. `options` hold for this call only."""
+        it. `result.goal.status` says how it ended. `options` hold for this call only, and
+        `codexkit.options.PursuitOptions` lists them."""
         return self._turn(goal_request(self._link, objective, options), timeout)._run()
 
     def pursuit(
@@ -160,8 +161,8 @@ class Thread:
         stopped. Each gives its caller an interrupted result."""
         self._link.shell.perform(lambda: self._link.server.interrupt_thread(self._state))
 
-    def configure(self, **options: Unpack[hints.ThreadSettingsOptions]) -> None:
-        """Change settings for all later turns."""
+    def configure(self, **options: Unpack[hints.ConfigureOptions]) -> None:
+        """Change settings for all later turns. See `codexkit.options.ConfigureOptions`."""
         params = encode_options("ThreadSettingsOptions", options, remote=self._link.is_remote)
         self._link.shell.perform(lambda: self._state.configure(params))
 

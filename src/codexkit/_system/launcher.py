@@ -28,12 +28,15 @@ class LaunchOptions(TypedDict, total=False):
     """The keywords of every client that starts a process."""
 
     codex_bin: str | os.PathLike[str] | None
-    """By default `$OPENAI_CODEX_BIN`, else the `[bin]` extra's, else `codex` on `PATH`."""
+    """The executable. By default `$OPENAI_CODEX_BIN`, else the `[bin]` extra's, else on `PATH`."""
     codex_home: str | os.PathLike[str] | None
+    """Where Codex keeps its configuration, its login and its threads."""
     cwd: str | os.PathLike[str] | None
+    """The folder that threads work in, unless they name another."""
     env: Mapping[str, str | os.PathLike[str]] | None
-    """Added to this process's environment, unless `inherit_env` is false."""
+    """Variables for Codex and for the commands that it runs."""
     inherit_env: bool
+    """If false, Codex gets only `env`, and none of this process's variables."""
     config: Mapping[str, Any] | None
     """Overrides of `config.toml`, as a nested dict."""
     api_key: str | None

@@ -68,7 +68,7 @@ class ModelRequest:
 
     @property
     def tool_outputs(self) -> list[str]:
-        """The text that each tool or shell call returned, or an `ExternalMessage` brought, oldest first."""
+        """The text of each tool call's output and each `ExternalMessage`, oldest first."""
         texts = []
         for item in self.body["input"]:
             text = item.get("output", "")

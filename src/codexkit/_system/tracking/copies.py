@@ -18,7 +18,7 @@ _SETUP = """
 PRAGMA journal_mode = OFF;
 PRAGMA synchronous = OFF;
 CREATE TABLE IF NOT EXISTS states (
-    path BLOB PRIMARY KEY, mode INTEGER, fingerprint TEXT, is_recent INTEGER
+    path BLOB PRIMARY KEY, mode INTEGER, fingerprint TEXT, is_recent INTEGER, inode TEXT
 ) WITHOUT ROWID;
 CREATE INDEX IF NOT EXISTS recent ON states (path) WHERE is_recent;
 CREATE INDEX IF NOT EXISTS folders ON states (path, mode, fingerprint) WHERE fingerprint = '';
@@ -49,7 +49,10 @@ class Copies:
         found = folder.stat(path)
         if state and found:
             is_recent = is_file(state) and max(found.st_mtime, found.st_ctime) >= second
-            self._execute("INSERT INTO states VALUES (?, ?, ?, ?)", (key, *state, is_recent))
+            self._execute(
+                "INSERT INTO states VALUES (?, ?, ?, ?, ?)",
+                (key, *state, is_recent, str(found.st_ino)),
+            )
 
     def drop(self, path: str) -> None:
         for table in ("states", "chunks"):
@@ -59,6 +62,11 @@ class Copies:
         query = "SELECT mode, fingerprint FROM states WHERE path = ?"
         row = self._execute(query, (os.fsencode(path),)).fetchone()
         return State(*row) if row else None
+
+    def inode(self, path: str) -> int | None:
+        query = "SELECT inode FROM states WHERE path = ?"
+        row = self._execute(query, (os.fsencode(path),)).fetchone()
+        return int(row[0]) if row else None
 
     def content(self, path: str) -> bytes:
         query = "SELECT data FROM chunks WHERE path = ? ORDER BY rowid"

@@ -15,6 +15,7 @@ from typing import NamedTuple
 from ...changes import Changes
 from ...errors import CodexError, ValidationError
 from ...file_states import Edit, Folder, is_file, parent_of
+from .birth import birth_ns
 from .copies import Copies, open_copies
 from .diff import Versions, make_diff
 from .git import find_git
@@ -87,8 +88,22 @@ class Snapshot:
                 with suppress(PermissionError):  # Nothing can be known inside a closed folder.
                     if folder.state(path) != copies.state(path):
                         found.append(_versions(folder, copies, path))
+            moved_in = self._moved_in(folder, copies, [edit for edit, _ in found])
         diff = make_diff(self._program, self.storage.path, self._prefix, found)
-        return Changes(diff, self._root, tuple(edit for edit, _ in found))
+        return Changes(diff, self._root, tuple(edit for edit, _ in found), moved_in)
+
+    def _moved_in(self, folder: Folder, copies: Copies, edits: list[Edit]) -> tuple[str, ...]:
+        """The files that are older than the snapshot, which has no copy of them. They have come
+        from an ignored folder or from outside, and exist nowhere else."""
+        taken, copied = self._database.stat().st_mtime_ns, {copies.inode(own.path) for own in edits}
+
+        def is_foreign(path: str) -> bool:
+            found = folder.stat(path)
+            if found is None or found.st_nlink > 1 or found.st_ino in copied:
+                return False
+            return (birth_ns(folder.locate(path)) or taken) < taken
+
+        return tuple(own.path for own in edits if is_file(own.after) and is_foreign(own.path))
 
     def _scan(
         self, folder: Folder, copies: Copies, rules: IgnoreRules, left_out: dict[str, object]
