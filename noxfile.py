@@ -17,6 +17,11 @@ def _install(session: nox.Session, *more: str) -> None:
     session.install("-e", ".[dev]", *more)
 
 
+def _official_sdk() -> str:
+    pinned = json.loads(Path("upstream/manifest.json").read_text("utf-8"))["version"]
+    return f"openai-codex=={pinned}"
+
+
 def _generator(session: nox.Session, command: str) -> None:
     _install(session)
     session.run("python", "-m", "generator", command, *session.posargs)
@@ -51,10 +56,10 @@ def lint(session: nox.Session) -> None:
 
 @nox.session
 def types(session: nox.Session) -> None:
-    """Strict mypy on the source, and narrowing by a tag in mypy and pyright."""
+    """Strict mypy on the source; mypy and pyright on narrowing and on the manual's samples."""
     _install(session)
     session.run("mypy")
-    session.run("pytest", "tests/slow/test_narrowing.py")
+    session.run("pytest", "tests/slow/test_narrowing.py", "tests/slow/test_samples.py")
 
 
 @nox.session
@@ -73,9 +78,10 @@ def package(session: nox.Session) -> None:
 
 @nox.session
 def compat(session: nox.Session) -> None:
-    """The checked-in SDK on older and newer binaries."""
-    _install(session)
-    session.run("pytest", "-n", "auto", "tests/slow/test_compat.py", *session.posargs)
+    """The checked-in SDK on older and newer binaries, and its API beside the official one."""
+    _install(session, _official_sdk())
+    tests = ["tests/slow/test_compat.py", "tests/live/test_migration.py"]
+    session.run("pytest", "-n", "auto", *tests, *session.posargs)
 
 
 @nox.session
@@ -95,9 +101,15 @@ def mutate(session: nox.Session) -> None:
 
 @nox.session
 def soak(session: nox.Session) -> None:
-    """5,000 turns on the real binary, on each client."""
+    """5,000 turns on each client, and 2,000 through the chat service with 20 kills."""
     _install(session)
-    session.run("pytest", "-rP", "tests/slow/test_soak.py", *session.posargs)
+    session.run(
+        "pytest",
+        "-rP",
+        "tests/slow/test_soak.py",
+        "tests/slow/test_service_soak.py",
+        *session.posargs,
+    )
 
 
 @nox.session
@@ -119,8 +131,7 @@ def fuzz(session: nox.Session) -> None:
 @nox.session
 def bench(session: nox.Session) -> None:
     """The tables of docs/speed.md. Linux only."""
-    pinned = json.loads(Path("upstream/manifest.json").read_text("utf-8"))["version"]
-    _install(session, f"openai-codex=={pinned}", "datamodel-code-generator", "matplotlib")
+    _install(session, _official_sdk(), "datamodel-code-generator", "matplotlib")
     arguments = list(session.posargs)
     python = shutil.which("python3.12")
     folder = Path(session.create_tmp()).resolve() / "codex-python"

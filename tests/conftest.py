@@ -8,6 +8,7 @@ from pathlib import Path
 
 import psutil
 import pytest
+import trustme
 from hypothesis import settings
 
 from codexkit.testing import ScriptedModel
@@ -23,6 +24,11 @@ settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
 
 for path in Path(__file__).parent.glob("support/parity*.py"):
     pytest.register_assert_rewrite(f"tests.support.{path.stem}")
+
+
+def pytest_xdist_auto_num_workers():
+    """A test spends much of its time waiting for Codex."""
+    return 2 * os.cpu_count()
 
 
 @pytest.fixture(scope="session")
@@ -52,9 +58,19 @@ def no_leaks(codex_bin):
         eventually(lambda: count() <= descriptors, "a descriptor is left")
 
 
+@pytest.fixture(scope="session")
+def bare_machine(tmp_path_factory):
+    """Variables by which Codex reads no profile for a command, and one certificate for a turn."""
+    home, certificates = tmp_path_factory.mktemp("user"), tmp_path_factory.mktemp("certificates")
+    trustme.CA().cert_pem.write_to_path(home / "one.pem")
+    return {"HOME": home, "SSL_CERT_FILE": home / "one.pem", "SSL_CERT_DIR": certificates}
+
+
 @pytest.fixture
-def model(no_leaks):
+def model(no_leaks, bare_machine):
     with ScriptedModel() as scripted:
+        with open(scripted.codex_home / ".env", "a") as file:
+            file.writelines(f"{name}='{path}'\n" for name, path in bare_machine.items())
         yield scripted
 
 

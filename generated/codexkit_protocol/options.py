@@ -42,7 +42,7 @@ class ThreadStartOptions(TypedDict, total=False):
     """Experimental. Tools as raw specifications, whose calls go to `on_request`; `tools` is
     simpler.
     """
-    effort: types.ReasoningEffort | None
+    effort: str | None
     """How hard the model thinks, such as "low", "medium" or "high"."""
     environments: list[types.TurnEnvironmentParams] | None
     """Experimental. Optional sticky environments for this thread.
@@ -91,7 +91,7 @@ class ThreadStartOptions(TypedDict, total=False):
     """The provider's tier of speed and price."""
     session_start_source: types.ThreadStartSource | None
     """Why the thread was started, as hooks are told."""
-    summary: types.ReasoningSummary | None
+    summary: str | None
     """How much of its reasoning the model summarises."""
     thread_source: types.ThreadSource | None
     """Optional client-supplied analytics source classification for this thread."""
@@ -112,7 +112,7 @@ class ThreadResumeOptions(TypedDict, total=False):
     """The folder to work in."""
     developer_instructions: str | None
     """Instructions that are added to Codex's own, for the thread's whole life."""
-    effort: types.ReasoningEffort | None
+    effort: str | None
     """How hard the model thinks, such as "low", "medium" or "high"."""
     exclude_turns: bool | None
     """When true, return only thread metadata and live-resume state without populating
@@ -151,7 +151,7 @@ class ThreadResumeOptions(TypedDict, total=False):
     """What commands may do: "read-only", "workspace-write" or "danger-full-access"."""
     service_tier: str | None
     """The provider's tier of speed and price."""
-    summary: types.ReasoningSummary | None
+    summary: str | None
     """How much of its reasoning the model summarises."""
 
 
@@ -185,7 +185,7 @@ class ThreadForkOptions(TypedDict, total=False):
     """
     developer_instructions: str | None
     """Instructions that are added to Codex's own, for the thread's whole life."""
-    effort: types.ReasoningEffort | None
+    effort: str | None
     """How hard the model thinks, such as "low", "medium" or "high"."""
     ephemeral: bool | None
     """The thread is not stored, so it cannot be resumed."""
@@ -228,7 +228,7 @@ class ThreadForkOptions(TypedDict, total=False):
     """What commands may do: "read-only", "workspace-write" or "danger-full-access"."""
     service_tier: str | None
     """The provider's tier of speed and price."""
-    summary: types.ReasoningSummary | None
+    summary: str | None
     """How much of its reasoning the model summarises."""
     thread_source: types.ThreadSource | None
     """Optional client-supplied analytics source classification for this forked thread."""

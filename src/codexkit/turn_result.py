@@ -18,16 +18,22 @@ from .base_errors import ValidationError
 from .usage import ContextWindow, Usage
 
 if TYPE_CHECKING:
+    import typing_extensions
+
     from codexkit_protocol import exec_events, types
 
     from . import changes as tracked, guards
+
+    T = typing_extensions.TypeVar(
+        "T", default=Any
+    )  # So that a fake with no output needs no annotation.
 else:
+    T = TypeVar("T")
     exec_events = LazyModule("codexkit_protocol.exec_events")
     types = LazyModule("codexkit_protocol.types")
     tracked = LazyModule("codexkit.changes")
     guards = LazyModule("codexkit.guards")
 
-T = TypeVar("T")
 U = TypeVar("U")
 
 Status = Literal["completed", "interrupted", "failed"]

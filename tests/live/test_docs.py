@@ -17,14 +17,11 @@ from codexkit.testing import output, pause
 from codexkit_protocol import cli, methods, models, types
 from tests.support.checkout import ROOT
 from tests.support.data import PNG
+from tests.support.manual import PAGES, SAMPLES
 from tests.support.waiting import FOREVER
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs a POSIX shell")
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-SAMPLES = {
-    p.name: re.findall(r"```python\n(.*?)```", p.read_text("utf-8"), re.DOTALL) for p in PAGES
-}
 SECTIONS = (ROOT / "docs/other-sdks.md").read_text("utf-8").split("\n## ")[1:]
 STAND_IN = """#!/bin/sh
 case "$*" in
@@ -53,9 +50,9 @@ def scene(model, monkeypatch):
     logging.getLogger("codexkit.wire").setLevel(logging.NOTSET)
 
 
-@pytest.mark.parametrize("page", [name for name, blocks in SAMPLES.items() if blocks])
+@pytest.mark.parametrize("page", SAMPLES)
 def test_the_samples_of_a_page_run_in_order(page, model, server):
-    (path := model.workspace / "test_page.py").write_text("\n\n".join(SAMPLES[page]), "utf-8")
+    (path := model.workspace / "test_page.py").write_text(SAMPLES[page], "utf-8")
     runner = ["-m", "pytest"] if "def test_" in path.read_text("utf-8") else []
     env = os.environ | {"CODEX_URL": server.url, "CODEX_TOKEN": server.token}
     done = subprocess.run([sys.executable, *runner, path], env=env, capture_output=True, text=True)

@@ -1,11 +1,17 @@
 """What a program that was written for `openai-codex` looks for."""
 
+import dataclasses
+import inspect
+import re
 import time
+import typing
 
 import pytest
 
+import codexkit
 from codexkit import Continue, ExternalMessage, TurnFailedError, ValidationError
 from codexkit.testing import fail
+from tests.support.checkout import ROOT
 from tests.support.data import echo
 
 
@@ -65,3 +71,31 @@ def test_limit_is_how_many_come_in_all(codex, model):
     assert len(list(codex.thread_turns(thread.id, limit=1))) == len(codex.models(limit=1)) == 1
     with pytest.raises(ValidationError, match="whole number"):
         codex.thread_list(limit=-1)
+
+
+def keywords(function):
+    *_, last = names = list(inspect.signature(function).parameters)
+    packed = typing.get_type_hints(function).get(last)
+    more = typing.get_args(packed)[0].__annotations__ if last == "options" else ()
+    return {*names, *more}
+
+
+def test_the_page_names_all_that_differs():
+    theirs = pytest.importorskip("openai_codex")
+    differing = {name for name in theirs.__all__ if not hasattr(codexkit, name)}
+    config = {own.name for own in dataclasses.fields(theirs.CodexConfig)}
+    differing |= config - keywords(codexkit.Codex.__init__)
+    fields = (own.name for own in dataclasses.fields(theirs.TurnResult))
+    differing |= {name for name in fields if not hasattr(codexkit.TurnResult(), name)}
+    pairs = {"Codex": "Codex", "Thread": "Thread", "TurnHandle": "Turn"}
+    for old, new in (pairs | {"ChatgptLoginHandle": "Login"}).items():
+        for name, method in inspect.getmembers(getattr(theirs, old), inspect.isfunction):
+            ours, signature = getattr(getattr(codexkit, new), name, None), inspect.signature(method)
+            if name.startswith("_"):
+                continue
+            differing |= signature.parameters.keys() - keywords(ours) if ours else {name}
+            is_silent = ours and typing.get_type_hints(ours)["return"] is type(None)
+            differing |= {name} if is_silent and signature.return_annotation != "None" else set()
+    page = (ROOT / "docs/from-openai-codex.md").read_text("utf-8")
+    assert {"TurnHandle", "source", "set_name"} <= differing
+    assert differing <= set(re.findall(r"\w+", " ".join(re.findall(r"`(.*?)`", page))))

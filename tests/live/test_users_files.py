@@ -9,7 +9,7 @@ import sys
 import pytest
 
 from codexkit import CodexError, TurnFailedError, ValidationError
-from codexkit.testing import fail
+from codexkit.testing import fail, shell
 from tests.support.obedient import FULL_ACCESS, configure, obedient, writable
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs a POSIX shell")
@@ -108,3 +108,13 @@ def test_a_key_that_the_provider_echoes_is_in_no_event(api, route, model):
             turn.result()
     shown = "".join([*shown, repr(caught.value), repr(caught.value.result)])
     assert shown.count("bad key") > 2 and KEY not in shown
+
+
+@pytest.mark.parametrize("options", [{}, {"api_key": "sk-in-the-environment"}])
+def test_a_key_in_the_environment_does_not_reach_commands(api, route, model, options):
+    name = "OPENAI_API_KEY" if options else "CODEX_API_KEY"
+    model.script(shell("env"), "ok")
+    with api.make(route, env={name: "sk-in-the-environment", "KEPT": "1"}, **options) as client:
+        client.run("go", config={"shell_environment_policy": {"set": {"ADDED": "1"}}})
+    (printed,) = model.requests[-1].tool_outputs
+    assert "KEPT=1" in printed and "ADDED=1" in printed and "sk-in-the" not in printed

@@ -60,7 +60,8 @@ class Launcher:
             raise ValidationError("api_key is empty")
         if base_url and "@" in base_url.partition("//")[2].partition("/")[0]:
             raise ValidationError("base_url holds credentials, which `ps` would show; use api_key")
-        self.config = checked_config(options.get("config"), base_url and {keys.BASE_URL: base_url})
+        address = base_url and {keys.BASE_URL: base_url}
+        self.config = checked_config(self._hiding_keys(), options.get("config"), address)
         values = [self.api_key, *(value for name, value in self.env.items() if is_secret(name))]
         self.secrets = [value.strip() for value in values if value and len(value) >= 8]
         self._given = options.get("codex_bin")
@@ -91,6 +92,13 @@ class Launcher:
         launch.env.update(self.past_the_proxy())
         return launch
 
+    def _hiding_keys(self) -> dict[str, Any]:
+        """The model's commands inherit Codex's environment, so blank what holds its key there."""
+        names = {name for name, value in self.env.items() if value == self.api_key}
+        if self.api_key or self.env.get(keys.API_KEY_VARIABLE):
+            names.add(keys.API_KEY_VARIABLE)
+        return {keys.COMMAND_VARIABLES: dict.fromkeys(sorted(names), "")} if names else {}
+
     def past_the_proxy(self) -> dict[str, str]:
         """Codex would send a proxy even its calls to our own listener, with their secret."""
         names = " ".join(self.env)
@@ -114,13 +122,11 @@ class Launcher:
         from codexkit_protocol import cli
 
         command = copy.copy(command)
-        # The model's shell commands inherit codex's environment, where the key travels.
-        blank_key = self.api_key and {f"{keys.COMMAND_VARIABLES}.{keys.API_KEY_VARIABLE}": ""}
         runs_turn = command.words[:1] in (cli.Exec.words, cli.Review.words)
         own = getattr(command, "config", None)
         if runs_turn:
             own = checked_config(own, self._for_turn(command))
-        if config := checked_config(blank_key, self.config, own):
+        if config := checked_config(self.config, own):
             command.config = config  # type: ignore[attr-defined]
         try:
             launch = self.launch(command.argv())

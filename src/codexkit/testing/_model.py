@@ -11,6 +11,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, Self
 
+from . import _databases
 from ._endpoint import Endpoint
 from ._replies import Reply
 from ._requests import ModelRequest
@@ -83,6 +84,7 @@ class ScriptedModel:
         if model is not None:
             config = f"model = {json.dumps(model, ensure_ascii=False)}\n{config}"
         (self.codex_home / "config.toml").write_text(config, "utf-8")
+        _databases.copy_into(self.codex_home, _CONFIG.format(url="http://127.0.0.1:0"))
         (self.codex_home / ".env").write_text(_DOTENV, "utf-8")
         # `codex exec` refuses a folder that is not a repository; this is the least that is one.
         for folder in ("objects", "refs"):

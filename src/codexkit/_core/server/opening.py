@@ -85,6 +85,8 @@ async def plan(
             raise ValidationError("trust_project on a remote server needs cwd=")
         params["config"] = access.trusting(params.get("config") or {}, folder)
     await services.link.features.require_fields(how.method, params)
+    if services.local and (config := params.get("config")):
+        params["config"] = config_keys.keeping(services.local.overrides, config)
     added = dict(how.options.get(MCP_SERVERS, {}))
     if has_tools and config_keys.lookup(await own.config(), config_keys.SUB_AGENT_TOOLS) is None:
         added[config_keys.SUB_AGENT_TOOLS] = True

@@ -92,6 +92,17 @@ def adding(config: Mapping[str, Any] | None, added: Mapping[str, Any]) -> dict[s
     return {key: own for key, own in spelt.items() if not key.startswith(inside)} | dict(added)
 
 
+def keeping(overrides: Mapping[str, Any], config: Mapping[str, Any]) -> dict[str, Any]:
+    """A thread's overrides, whose tables would replace those of the client's, with these added."""
+
+    def merged(lower: Any, upper: Any) -> Any:
+        if not (isinstance(lower, Mapping) and isinstance(upper, Mapping)):
+            return upper
+        return {**lower, **{key: merged(lower.get(key), own) for key, own in upper.items()}}
+
+    return {path: merged(lookup(overrides, path), own) for path, own in config.items()}
+
+
 def lookup(config: Any, path: str) -> Any:
     """The value at a dotted path in nested tables; `None` if there is none."""
     for key in path.split("."):
