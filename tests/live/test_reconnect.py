@@ -94,6 +94,20 @@ def test_a_replayed_approval_or_tool_call_runs_once(codex, proxy, model, answere
     assert (tool, command.strip()[-3:]) == ("charged", "ran")
 
 
+@pytest.mark.parametrize("reply", [b'"result":{"thread"', b'"result":{"goal"'])
+def test_a_second_drop_at_any_step_of_catching_up(codex, proxy, model, reply):
+    gate = threading.Event()
+    model.script(pause(gate) + say("answer"))
+    turn = codex.thread_start().turn("go", timeout=20)
+    model.wait_for_requests(1)
+    proxy.cut(stay_down=True)
+    proxy.cut(at=reply)
+    proxy.refusing = False
+    eventually(lambda: proxy.connections == 3 and not turn._state.is_catching_up)
+    gate.set()
+    assert turn.result().final_response == "answer"
+
+
 def test_a_read_is_repeated_but_a_request_with_an_effect_is_not(codex, proxy, model):
     proxy.cut(at=b'"result"')
     assert codex.rpc.thread_loaded_list().data == []

@@ -68,7 +68,7 @@ class AsyncCodexExec(aio.Entered):
 
     async def close(self) -> None:
         """Stop whatever is still running."""
-        await self._children.close()
+        await self._children.close(lambda: [own.cleaned_up for own in self._turns.newest_first()])
 
     @property
     def closed(self) -> bool:

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from .._core.process.stopping import Running, stop_all
+from .._core.runtime.signals import Future
 from .._core.wire.failures import client_closed
 from .._system import servers
 from .._system.launcher import Launcher, LaunchOptions
@@ -36,16 +37,17 @@ class Children:
         running.finished.then(lambda: self._running.pop(running))
         return running
 
-    def close(self) -> None:
-        self.shell.finish(lambda: self.setup.closing(self.shell.start(stop_all(self._close()))))
+    def close(self, clean_ups: Callable[[], list[Future[Any]]] = list) -> None:
+        def close() -> Future[None]:
+            self._closed = True
+            stopping = stop_all(self.shell, list(reversed(self._running)), clean_ups())
+            return self.setup.closing(self.shell.start(stopping))
+
+        self.shell.finish(close)
 
     @property
     def is_closed(self) -> bool:
         return self._closed
-
-    def _close(self) -> list[Running]:
-        self._closed = True
-        return list(reversed(self._running))
 
     def call(self, method: raw.RequestMethod, params: Any) -> Any:
         """One request to an app-server of its own, for what no subcommand tells."""

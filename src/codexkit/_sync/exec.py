@@ -69,7 +69,7 @@ class CodexExec(threaded.Entered):
 
     def close(self) -> None:
         """Stop whatever is still running."""
-        self._children.close()
+        self._children.close(lambda: [own.cleaned_up for own in self._turns.newest_first()])
 
     @property
     def closed(self) -> bool:

@@ -522,10 +522,12 @@ class ServerTurn(Turn):
         self._transcript.mark_gap()
         self.thread.feed.hold()
         try:
-            if found := await recovery.find(self.thread, wanted):
+            while found := await recovery.find(self.thread, wanted):
                 if not self.is_watched:
                     await self.side_work.look_for_goal()
-                self._recover(found)
+                if self.thread.is_subscribed:  # Otherwise it has been dropped again.
+                    self._recover(found)
+                    break
         except CodexError as error:
             self.abandon(error)
         except decoding.MALFORMED:

@@ -23,19 +23,20 @@ class Tracked(Companion):
 
     def __init__(self, host: Host, begin: Callable[[str], Tracking]) -> None:
         self._host, self._begin = host, begin
-        self._tracking: Tracking | None = None
+        self._begun: Future[Tracking] | None = None
 
     async def prepare(self, turn: Turn, setting: Setting) -> None:
-        tracking = await self._host.offload(lambda: self._begin(setting.folder))
-        if turn.finished.done:  # It was stopped meanwhile.
-            await self._host.offload(tracking.finish)
-        else:
-            self._tracking = tracking
+        self._begun = self._host.offload(lambda: self._begin(setting.folder))
+        await self._begun
 
     async def complete(self, turn: Turn, result: TurnResult[Any]) -> None:
-        tracking, self._tracking = self._tracking, None
+        begun, self._begun = self._begun, None
+        if begun:  # Also if the turn was stopped meanwhile, so that the folder is free afterwards.
+            await begun.until(begun.is_done)
         try:
-            changes = await self._host.offload(tracking.finish) if tracking else None
+            changes = (
+                await self._host.offload(begun.value.finish) if begun and not begun.error else None
+            )
         except (CodexError, MemoryError, RuntimeError) as error:
             text = str(error) or "there is not enough memory to tell what changed"
             result.warnings.append(text)

@@ -67,6 +67,7 @@ class Turn(ABC):
         self.companions = [own for own in observers.all if isinstance(own, Companion)]
         self._company = Companions(host, self.companions) if self.companions else None
         self.settled: Future[Any] = self._company.settled if self._company else self.finished
+        self.cleaned_up: Future[Any] = self.finished  # until it is queued
         self._trace: raw.W3cTraceContext | None = None
         self.answer = Answer()
         self.is_stopping = False
@@ -158,7 +159,9 @@ class Turn(ABC):
         self._move(Phase.WAITING if waits else Phase.PREPARING)
         for observer in self._observers.all:
             observer.queued(self)
-        self._host.background(self._drive(queue.slot()), self._finish)
+        slot = queue.slot()
+        self.cleaned_up = slot.mine
+        self._host.background(self._drive(slot), self._finish)
 
     async def _drive(self, slot: Slot) -> None:
         async with slot:
