@@ -11,15 +11,15 @@ from codexkit.testing import ScriptedModel
 from codexkit_protocol import CODEX_VERSION
 from generator import releases
 
-from . import generating, peers, recording, wide
+from . import changes, generating, peers, recording, wide
 
-PARTS = ("peers", "generator", "wide")
+PARTS = ("peers", "generator", "features", "control", "changes")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks")
     parser.add_argument("--only", choices=PARTS, action="append")
-    parser.add_argument("--runs", type=int, default=9, help="for each median; a third when wide")
+    parser.add_argument("--runs", type=int, default=9, help="for each median; a third for features")
     parser.add_argument("--codex-python", metavar="PYTHON", help="an interpreter that has it")
     parser.add_argument("--chart", type=Path, metavar="PNG")
     arguments = parser.parse_args()
@@ -36,8 +36,11 @@ def main() -> None:
             print(peers.compare(env, arguments.runs, arguments.codex_python, arguments.chart), "\n")
         if "generator" in parts:
             print(generating.compare(Path(scratch), arguments.runs), "\n")
-        if "wide" in parts:
-            print(wide.survey(model, env, max(1, arguments.runs // 3)))
+        rows = wide.FEATURES * ("features" in parts) + wide.CONTROL * ("control" in parts)
+        if rows:
+            print(wide.survey(model, env, max(1, arguments.runs // 3), rows), "\n")
+        if "changes" in parts:
+            print(changes.compare(Path(scratch), arguments.runs))
 
 
 main()

@@ -16,7 +16,7 @@ from .measure import table
 FILES_PER_FOLDER = 25
 
 
-def compare(scratch: Path, runs: int, sizes: Iterable[int] = (50_000, 500_000)) -> str:
+def compare(scratch: Path, runs: int, sizes: Iterable[int] = (5_000, 50_000, 500_000)) -> str:
     head = ["Files", "`git status`", "First turn", "Later turns", "Ratio", "Their Python memory"]
     return table(head, [_measure(scratch / f"changes-{size}", size, runs) for size in sizes])
 

@@ -12,23 +12,22 @@ from .measure import Figures, medians, once, table
 class Row(NamedTuple):
     title: str
     work: tuple[str, ...]
-    goal: float | None
     figure: str = "time"
     unit: str = "ms"
 
 
 ROWS = [
-    Row("`from codexkit import Codex`", ("importing",), 10),
-    Row("From import to the first turn's answer", ("first_turn",), 3.5),
-    Row("Peak memory of that process", ("first_turn",), 2.5, "memory", "MB"),
-    Row("Stream 50,000 deltas, sync", ("deltas",), 6),
-    Row("Stream 10,000 command items, sync", ("commands",), 8),
-    Row("Stream 20,000 deltas, async", ("async_deltas", "1", "20000"), 20),
-    Row("100 concurrent async turns of 200 deltas", ("async_deltas", "100", "200"), 12),
-    Row("Read 3 MB of history (3,000 turns)", ("history",), 4),
-    Row("3,000 small requests in a row, sync", ("requests",), 1.4),
-    Row("Latency of a lone delta, median", ("latency",), None, "median", "µs"),
-    Row("Latency of a lone delta, 99th percentile", ("latency",), None, "p99", "µs"),
+    Row("`from codexkit import Codex`", ("importing",)),
+    Row("From import to the first turn's answer", ("first_turn",)),
+    Row("Peak memory of that process", ("first_turn",), "memory", "MB"),
+    Row("Stream 50,000 deltas, sync", ("deltas",)),
+    Row("Stream 10,000 command items, sync", ("commands",)),
+    Row("Stream 20,000 deltas, async", ("async_deltas", "1", "20000")),
+    Row("100 concurrent async turns of 200 deltas", ("async_deltas", "100", "200")),
+    Row("Read 3 MB of history (3,000 turns)", ("history",)),
+    Row("3,000 small requests in a row, sync", ("requests",)),
+    Row("Latency of a lone delta, median", ("latency",), "median", "µs"),
+    Row("Latency of a lone delta, 99th percentile", ("latency",), "p99", "µs"),
 ]
 
 
@@ -49,26 +48,31 @@ def compare(env: dict[str, str], runs: int, python312: str | None, chart: Path |
         ratio = values["official"] / values["kit"]
         names = ("kit", "official", "codex_python", "floor")
         cells = [f"{values[c]:,.0f} {row.unit}" if c in values else "not run" for c in names]
-        goal = f"{row.goal:g}{' (missed)' * (ratio < row.goal)}" if row.goal else ""
-        lines.append([row.title, *cells, f"{ratio:.1f}", goal])
-        ratios += [(row.title.strip("`"), ratio, row.goal)] if row.goal else []
+        lines.append([row.title, *cells, f"{ratio:.1f}", f"{values['kit'] / values['floor']:.1f}"])
+        ratios.append((row.title.strip("`"), ratio))
     if chart:
         _draw(ratios, chart)
-    head = ["Work", "codexkit", "openai-codex", "codex-python", "Floor", "Times better", "Goal"]
+    head = [
+        "Work",
+        "codexkit",
+        "openai-codex",
+        "codex-python",
+        "Floor",
+        "Times better",
+        "Times the floor",
+    ]
     return table(head, lines)
 
 
-def _draw(ratios: list[tuple[str, float, float]], path: Path) -> None:
+def _draw(ratios: list[tuple[str, float]], path: Path) -> None:
     from matplotlib.figure import Figure
 
-    titles, measured, goals = zip(*reversed(ratios), strict=True)
+    titles, measured = zip(*reversed(ratios), strict=True)
     figure = Figure(figsize=(8, 3.8), layout="constrained")
     axes = figure.subplots()
-    bars = axes.barh(titles, measured, color="#2a6f97", label="measured")
+    bars = axes.barh(titles, measured, color="#2a6f97")
     axes.bar_label(bars, fmt="%.1f", padding=6)
-    axes.scatter(goals, titles, marker="|", s=300, color="#e85d04", label="goal", zorder=3)
     axes.set(xscale="log", xlim=(1, max(measured) * 1.5), xlabel="times better than openai-codex")
     axes.set_xticks([1, 2, 5, 10, 20, 50], ["1", "2", "5", "10", "20", "50"])
     axes.spines[["top", "right"]].set_visible(False)
-    axes.legend(loc="lower right", frameon=False)
     figure.savefig(path, dpi=110)

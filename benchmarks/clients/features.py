@@ -21,7 +21,7 @@ def add(a: int, b: int) -> int:
     return a + b
 
 
-async def _done(value: Any) -> Any:
+async def done(value: Any) -> Any:
     return await value if inspect.isawaitable(value) else value
 
 
@@ -34,7 +34,7 @@ async def _each(values: Any) -> AsyncIterator[Any]:
             yield value
 
 
-async def _count(values: Any) -> int:
+async def count(values: Any) -> int:
     if not hasattr(values, "__aiter__"):
         return sum(1 for _ in values)
     count = 0
@@ -49,12 +49,12 @@ async def run(feature: str, flavour: str, size: str) -> dict[str, float] | None:
         client = kind.connect(os.environ["BENCH_URL"])
     else:
         client = kind(codex_bin=REPLAY if feature.startswith("replay") else REAL)
-    await _done(client)
+    await done(client)
     try:
         with watch:
             return await _work(client, feature, int(size))
     finally:
-        await _done(client.close())
+        await done(client.close())
 
 
 async def _work(client: Any, feature: str, size: int) -> dict[str, float] | None:
@@ -64,30 +64,30 @@ async def _work(client: Any, feature: str, size: int) -> dict[str, float] | None
             assert outcome.error is None
     elif feature == "paging":
         assert (
-            await _count(client.thread_turns(os.environ[f"BENCH_THREAD_{size}"], page_size=5))
+            await count(client.thread_turns(os.environ[f"BENCH_THREAD_{size}"], page_size=5))
             == size
         )
     elif feature == "replay_turns":
         for number in range(size):
-            await _done(client.run("deltas 20"))
+            await done(client.run("deltas 20"))
             if number == size // 10:
                 early = memory_mb("VmRSS")
         return {"growth": memory_mb("VmRSS") - early}
     elif feature == "tools":
-        assert len((await _done(client.run(f"tools {size}", tools=[add]))).items) == size + 2
+        assert len((await done(client.run(f"tools {size}", tools=[add]))).items) == size + 2
     elif feature == "approvals":
-        result = await _done(client.run(f"approvals {size}", on_approval=lambda request: False))
+        result = await done(client.run(f"approvals {size}", on_approval=lambda request: False))
         assert len(result.items) == size + 2
     elif feature == "output":
-        assert len((await _done(client.run(f"rows {size}", output=Rows))).output.rows) == size
+        assert len((await done(client.run(f"rows {size}", output=Rows))).output.rows) == size
     elif feature == "exec":
-        thread = await _done(client.thread_start())
+        thread = await done(client.thread_start())
         for _ in range(size):
-            assert (await _done(thread.run("hello"))).final_response == "ok"
+            assert (await done(thread.run("hello"))).final_response == "ok"
     else:
         word = "large" if feature == "replay_large" else "deltas"
-        turn = (await _done(client.thread_start())).turn(f"{word} {size}")
-        assert await _count(turn.stream()) > (size if word == "deltas" else 1)
+        turn = (await done(client.thread_start())).turn(f"{word} {size}")
+        assert await count(turn.stream()) > (size if word == "deltas" else 1)
     return None
 
 
@@ -98,8 +98,8 @@ def fixture(flavour: str, size: str) -> None:
     async def one_test() -> None:
         with ScriptedModel("ok") as model:
             client = getattr(codexkit, f"{flavour}Codex")(**model.options)
-            assert (await _done(client.run("hello"))).final_response == "ok"
-            await _done(client.close())
+            assert (await done(client.run("hello"))).final_response == "ok"
+            await done(client.close())
 
     with watch:
         for _ in range(int(size)):

@@ -280,3 +280,22 @@ def test_exec_does_what_it_accepts(api, model):
             command_line.run(cli.Exec(prompt="go", model="other", sandbox=WRITE, search=search))
     assert '"external_web_access": true' not in json.dumps(model.requests[0].body)
     assert '"external_web_access": true' in json.dumps(model.requests[1].body)
+
+
+def test_a_remote_thread_that_is_larger_than_a_message_keeps_its_access(api, model, outside):
+    model.script(*["x" * 400_000] * 4)
+    with api.Codex() as codex:
+        thread = codex.thread_start(
+            sandbox="danger-full-access", developer_instructions="Be brief."
+        )
+        thread.run("one")
+        thread.configure(sandbox="workspace-write")
+        for _ in range(3):
+            thread.run("more")
+    model.default = obedient
+    with (
+        RemoteServer(model) as server,
+        api.connect(server.url, server.token, max_message_size=2**21) as remote,
+    ):
+        resumed = remote.thread_resume(thread.id, developer_instructions="Be brief.")
+        assert writable(resumed, model.workspace, outside) == [model.workspace]

@@ -30,6 +30,16 @@ if TYPE_CHECKING:
     from codexkit_protocol import raw
 
 _SCRIPT_RUNNING = "Script running with cell ID "
+# Each line that says something of a thread's settings, tools, instructions or scripts has one.
+OPENING_MARKS = (
+    '"type":"session_meta"',
+    '"type":"thread_settings_applied"',
+    '"type":"turn_context"',
+    '"type":"turn_aborted"',
+    '"role":"developer"',
+    '"name":"wait"',
+    _SCRIPT_RUNNING,
+)
 _ZSTD = b"\x28\xb5\x2f\xfd"
 
 
@@ -192,6 +202,8 @@ class Rollout:
 
     def has_running_script(self) -> bool:
         """Whether the model was last told of a code-mode script that it is still running."""
+        if self._data.find(_SCRIPT_RUNNING.encode(), 0) < 0:  # One pass over the file, not three.
+            return False
         aborts = self._events("turn_aborted")
         start = next((own.offset for own in aborts if own.payload["reason"] == "interrupted"), 0)
         awaited: dict[str, int] = {}

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from .._core.turns.access import Choice
@@ -19,6 +20,9 @@ class StoredFiles:
 
     def parse(self, data: bytes, note: Note | None, instructions: str | None) -> StoredThread:
         return _stored(data, note, instructions)
+
+    def marks(self) -> Sequence[str]:
+        return rollouts.OPENING_MARKS
 
     def note_data(self, lasting: Choice) -> bytes:
         return notes.encode(lasting, has_ended=False)

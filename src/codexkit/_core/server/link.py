@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any
 
 from ...errors import CodexError
@@ -11,6 +11,7 @@ from ..rpc.peer import Peer
 from ..rpc.requests import Request
 from ..runtime.host import Host
 from ..runtime.signals import Future
+from ..wire.framing import merged
 from .unloads import Unloads
 
 if TYPE_CHECKING:
@@ -69,6 +70,17 @@ class Link:
         if method == _UNSUBSCRIBE and not self._is_running(thread_id):  # Else it stays loaded.
             self.unloads.expect(thread_id, request)
         return request
+
+    async def run_program(
+        self,
+        argv: list[str],
+        more: Mapping[raw.CommandExecParamsField, Any] = {},
+        timeout: float | None = None,
+    ) -> raw.CommandExecResponse:
+        """One of the SDK's own, on the server. A sandbox would hide processes and files from it."""
+        outside: raw.DangerFullAccessSandboxPolicy = {"type": "dangerFullAccess"}
+        params: raw.CommandExecParams = {"command": argv, "sandboxPolicy": outside, "cwd": "/"}
+        return await self.call("command/exec", merged(params, more), timeout, urgent=True)
 
     async def interrupt(self, thread_id: str, turn_id: str) -> bool:
         """The one way that the SDK interrupts a turn. Says whether the server took it: it refuses

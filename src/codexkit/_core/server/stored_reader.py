@@ -16,6 +16,9 @@ if TYPE_CHECKING:
     from codexkit_protocol import raw
 
 
+_SMALL = 1 << 20  # A remote file of this size comes sooner whole.
+
+
 class Found(NamedTuple):
     stored: StoredThread
     status: raw.ThreadStatusTag
@@ -41,27 +44,38 @@ class StoredReader:
         offload = self._link.host.offload
         if not self._link.is_remote:
             return await offload(lambda: self._files().read(thread_id, path, asked))
-        file = path and (await self._fetch(path) or await self._fetch(f"{path}.zst"))
+        file = path and (await self._fetch(path, may_sift=True) or await self._fetch(f"{path}.zst"))
         if not file:
             return StoredThread()
-        text, noted = file[0], await self._fetch(self._note_path(thread_id))
+        data, noted = file[0], await self._fetch(self._note_path(thread_id))
+        note = Note(*noted) if noted else None
+        return await offload(lambda: self._files().parse(data, note, asked))
 
-        def parse() -> StoredThread:
-            note = Note(binascii.a2b_base64(noted[0]), noted[1]) if noted else None
-            return self._files().parse(binascii.a2b_base64(text), note, asked)
-
-        return await offload(parse)
-
-    async def _fetch(self, path: str) -> tuple[str, int] | None:
-        """A file as base64, with the time of its last change."""
+    async def _fetch(self, path: str, *, may_sift: bool = False) -> tuple[bytes, int] | None:
+        """A file, with the time of its last change."""
         try:
             about = await self._link.call("fs/getMetadata", {"path": path})
         except JsonRpcError:
             return None
-        if (about.get("sizeBytes") or 0) > self._largest:
+        size = about.get("sizeBytes") or 0
+        if may_sift and size > min(_SMALL, self._largest) and (lines := await self._sift(path)):
+            return lines, about["modifiedAtMs"]
+        if size > self._largest:
             return None
-        file = await self._link.call("fs/readFile", {"path": path})
-        return file["dataBase64"], about["modifiedAtMs"]
+        text = (await self._link.call("fs/readFile", {"path": path}))["dataBase64"]
+        data = await self._link.host.offload(lambda: binascii.a2b_base64(text))
+        return data, about["modifiedAtMs"]
+
+    async def _sift(self, path: str) -> bytes | None:
+        """Only the lines that matter, if the server can pick them out."""
+        marks = await self._link.host.offload(lambda: self._files().marks())
+        limit = self._largest // 2  # As a JSON string, they may take twice the room.
+        argv = ["grep", "-aF", *(f"-e{mark}" for mark in marks), "--", path]
+        with contextlib.suppress(JsonRpcError):
+            done = await self._link.run_program(argv, {"outputBytesCap": limit})
+            if done["exitCode"] == 0 and len(lines := done["stdout"].encode()) < limit:
+                return lines
+        return None
 
     def _note_path(self, thread_id: str) -> str:
         info: raw.InitializeResponse = self._link.peer.server_info

@@ -73,10 +73,7 @@ class Killer:
                 await self._run(["kill", "-KILL", *processes])
 
     async def _run(self, argv: list[str]) -> str:
-        # A sandbox would hide the other processes.
-        outside: raw.DangerFullAccessSandboxPolicy = {"type": "dangerFullAccess"}
-        params: raw.CommandExecParams = {"command": argv, "sandboxPolicy": outside, "cwd": "/"}
-        return (await self._link.call("command/exec", params, 5, urgent=True))["stdout"]
+        return (await self._link.run_program(argv, timeout=5))["stdout"]
 
 
 class Terminals:

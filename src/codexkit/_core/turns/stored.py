@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from ...errors import ValidationError
@@ -39,6 +39,9 @@ class StoredThreads(Protocol):
 
     def parse(self, data: bytes, note: Note | None, instructions: str | None) -> StoredThread:
         """From files that were fetched."""
+
+    def marks(self) -> Sequence[str]:
+        """`parse` needs only the lines that have one of these."""
 
     def note_data(self, lasting: Choice) -> bytes:
         """The content of a note, for a turn that is about to change what Codex stores."""
