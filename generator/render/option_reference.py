@@ -12,7 +12,7 @@ from typing import NamedTuple
 from .page import REFERENCE, Page
 from .reference import summary
 
-_SOURCES = ("src/codexkit/options.py", "src/codexkit/_system/launcher.py")
+_SOURCE = "src/codexkit/options.py"
 # Each table's columns, and in each column the word for every class that has an option.
 _CLIENTS = [{"LocalOptions": "`Codex`, `CodexExec`", "ClientOptions": "`connect`"}]
 _CALLS = [
@@ -34,10 +34,8 @@ class _Option(NamedTuple):
 
 
 class _Classes:
-    def __init__(self, generated: str, ours: list[str]) -> None:
-        self._by_name = _defined(generated, "options.")
-        for source in ours:
-            self._by_name |= _defined(source, "")
+    def __init__(self, generated: str, ours: str) -> None:
+        self._by_name = _defined(generated, "options.") | _defined(ours, "")
 
     def options(self, name: str) -> dict[str, _Option]:
         if (kind := self._by_name.get(name)) is None:
@@ -59,7 +57,7 @@ def _defined(source: str, prefix: str) -> dict[str, ast.ClassDef]:
 
 def page(root: Path, generated: str, meanings: dict[str, str]) -> Page:
     """`generated` is the source of `codexkit_protocol.options`."""
-    classes = _Classes(generated, [(root / name).read_text("utf-8") for name in _SOURCES])
+    classes = _Classes(generated, (root / _SOURCE).read_text("utf-8"))
     context = {"clients": _rows(classes, _CLIENTS, {}), "calls": _rows(classes, _CALLS, meanings)}
     return Page(f"{REFERENCE}/options.md", "options.md.j2", context)
 

@@ -6,13 +6,13 @@ Most come from Codex, through `codexkit_protocol.options`; those that the SDK ad
 
 from __future__ import annotations
 
+import os
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from logging import Logger
 from typing import Any, Literal, TypeAlias, TypedDict, TypeVar
 
 from codexkit_protocol import options, types
 
-from ._system.launcher import LaunchOptions as LaunchOptions
 from .approvals import ApprovalRequest
 from .budget import Budget
 from .call_context import CallContext
@@ -65,6 +65,27 @@ class _Bounded(_Tracked, total=False):
 class _OfPrompt(_Bounded, total=False):
     mode: Literal["plan"] | None
     """Asks for `result.plan` and no changes. The turn is read-only unless it names a sandbox."""
+
+
+class LaunchOptions(TypedDict, total=False):
+    """Of every client that starts a process."""
+
+    codex_bin: str | os.PathLike[str] | None
+    """The executable. By default `$OPENAI_CODEX_BIN`, else the `[bin]` extra's, else on `PATH`."""
+    codex_home: str | os.PathLike[str] | None
+    """Where Codex keeps its configuration, its login and its threads."""
+    cwd: str | os.PathLike[str] | None
+    """The folder that threads work in, unless they name another."""
+    env: Mapping[str, str | os.PathLike[str]] | None
+    """Variables for Codex and for the commands that it runs."""
+    inherit_env: bool
+    """If false, Codex gets only `env`, and none of this process's variables."""
+    config: Mapping[str, Any] | None
+    """Overrides of `config.toml`, as a nested dict."""
+    api_key: str | None
+    """Used by this client alone; the saved login stays as it is."""
+    base_url: str | None
+    """Where the built-in OpenAI provider sends its requests."""
 
 
 class ClientOptions(_Watched, total=False):

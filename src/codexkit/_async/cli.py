@@ -13,7 +13,6 @@ from .._core.wire import decoding, failures, prose
 from .._inputs.options import seconds
 from .._io import aio
 from .._system import updates
-from .._system.launcher import LaunchOptions
 from ..cli_results import (
     CatalogModel,
     CommandResult,
@@ -40,7 +39,7 @@ class AsyncCodexCli(aio.Entered):
     """Runs the flag builders of `codexkit_protocol.cli`, and reads the data that some print."""
 
     def __init__(
-        self, *, logger: hints.Logger | None = None, **options: Unpack[LaunchOptions]
+        self, *, logger: hints.Logger | None = None, **options: Unpack[hints.LaunchOptions]
     ) -> None:
         self._children = AsyncChildren(ClientSetup({"logger": logger}), options)
         self._shell, self._launcher = self._children.shell, self._children.launcher

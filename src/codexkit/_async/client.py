@@ -22,8 +22,6 @@ from .._core.server.opening import Opening
 from .._core.server.server import Server
 from .._core.server.settings import SANDBOX_KEYS
 from .._core.server.thread import ServerThread
-from .._core.server.turn import ServerTurn
-from .._core.server.watched_turn import WatchedTurn
 from .._core.wire import decoding, framing
 from .._core.wire.framing import MAX_MESSAGE_SIZE
 from .._inputs.options import (
@@ -39,10 +37,8 @@ from .._io import aio
 from .._system import servers
 from .._system.launcher import Launcher
 from ..errors import ValidationError
-from ..inputs import TurnInput
 from ..results import Outcome
 from ..server_info import ServerInfo
-from ..task import Task
 from ..turn_result import TurnResult
 from . import hints, history, login
 from .callbacks import checked_callback
@@ -58,6 +54,8 @@ from .turn import AsyncTurn
 
 if TYPE_CHECKING:
     from codexkit_protocol import raw
+
+    from .._core.server.turn import ServerTurn
 
 T = TypeVar("T")
 
@@ -233,6 +231,8 @@ class AsyncCodex(aio.Entered):
         self, thread_id: str, turn_id: str, *, on_event: hints.OnEvent = None
     ) -> AsyncTurn[None]:
         """Watch, steer or interrupt another client's turn. It runs on if you leave."""
+        from .._core.server.watched_turn import WatchedTurn
+
         link, thread = self._link, (await self.thread_resume(thread_id))._state
         if (
             (running := thread.feed.follower)
@@ -250,7 +250,7 @@ class AsyncCodex(aio.Entered):
     @overload
     async def run(
         self,
-        prompt: TurnInput,
+        prompt: hints.TurnInput,
         *,
         output: type[T],
         timeout: float | None = None,
@@ -259,7 +259,7 @@ class AsyncCodex(aio.Entered):
     @overload
     async def run(
         self,
-        prompt: TurnInput,
+        prompt: hints.TurnInput,
         *,
         output: Mapping[str, Any] | None = None,
         timeout: float | None = None,
@@ -267,7 +267,7 @@ class AsyncCodex(aio.Entered):
     ) -> TurnResult[Any]: ...
     async def run(
         self,
-        prompt: TurnInput,
+        prompt: hints.TurnInput,
         *,
         output: Any = None,
         timeout: float | None = None,
@@ -280,7 +280,7 @@ class AsyncCodex(aio.Entered):
     @overload
     def map(
         self,
-        prompts: aio.Items[TurnInput | Task],
+        prompts: aio.Items[hints.TurnInput | hints.Task],
         *,
         output: type[T],
         concurrency: int = 8,
@@ -291,7 +291,7 @@ class AsyncCodex(aio.Entered):
     @overload
     def map(
         self,
-        prompts: aio.Items[TurnInput | Task],
+        prompts: aio.Items[hints.TurnInput | hints.Task],
         *,
         output: Mapping[str, Any] | None = None,
         concurrency: int = 8,
@@ -301,7 +301,7 @@ class AsyncCodex(aio.Entered):
     ) -> AsyncGenerator[Outcome[Any], None]: ...
     def map(
         self,
-        prompts: aio.Items[TurnInput | Task],
+        prompts: aio.Items[hints.TurnInput | hints.Task],
         *,
         output: Any = None,
         concurrency: int = 8,
@@ -316,6 +316,7 @@ class AsyncCodex(aio.Entered):
         one whose key is there already is skipped."""
         if isinstance(prompts, str):
             raise ValidationError("prompts is an iterable of prompts, not one string")
+        from ..task import Task
         from .batch import AsyncBatch
         from .checkpoint import Checkpoint
 
@@ -330,7 +331,7 @@ class AsyncCodex(aio.Entered):
         return batch.outcomes(prompts)
 
     def _one_shot(
-        self, prompt: TurnInput, output: Any, timeout: float | None, options: Any
+        self, prompt: hints.TurnInput, output: Any, timeout: float | None, options: Any
     ) -> tuple[ServerTurn, Callable[[], object]]:
         names = WIRE_NAMES["TurnOptions"].keys() - WIRE_NAMES["ThreadStartOptions"].keys()
         names |= OF_ONE_CALL

@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Any
 
 from .._core.rpc.peer import CLIENT
 from .._core.runtime.signals import Future
-from .._core.turns.companions import Companion
 from .._inputs.options import seconds
 from .._io import aio
 from .._version import __version__
@@ -19,6 +18,7 @@ from .callbacks import checked_callback
 if TYPE_CHECKING:
     from codexkit_protocol import raw
 
+    from .._core.turns.companions import Companion
     from .._system.tracking.tracker import Tracker
 
 

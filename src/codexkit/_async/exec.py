@@ -23,7 +23,6 @@ from .._io import aio
 from .._system.exec_plan import ExecPlan
 from .._system.exec_thread import ExecThreadState
 from ..errors import ThreadNotFoundError, ValidationError
-from ..inputs import Prompt
 from ..turn_result import TurnResult
 from . import hints
 from .callbacks import checked_callback
@@ -143,7 +142,7 @@ class AsyncCodexExec(aio.Entered):
     @overload
     async def run(
         self,
-        prompt: Prompt,
+        prompt: hints.Prompt,
         *,
         output: type[T],
         timeout: float | None = None,
@@ -152,7 +151,7 @@ class AsyncCodexExec(aio.Entered):
     @overload
     async def run(
         self,
-        prompt: Prompt,
+        prompt: hints.Prompt,
         *,
         output: Mapping[str, Any] | None = None,
         timeout: float | None = None,
@@ -160,7 +159,7 @@ class AsyncCodexExec(aio.Entered):
     ) -> TurnResult[Any]: ...
     async def run(
         self,
-        prompt: Prompt,
+        prompt: hints.Prompt,
         *,
         output: Any = None,
         timeout: float | None = None,
@@ -240,7 +239,7 @@ class AsyncExecThread:
     @overload
     async def run(
         self,
-        prompt: Prompt,
+        prompt: hints.Prompt,
         *,
         output: type[T],
         timeout: float | None = None,
@@ -249,7 +248,7 @@ class AsyncExecThread:
     @overload
     async def run(
         self,
-        prompt: Prompt,
+        prompt: hints.Prompt,
         *,
         output: Mapping[str, Any] | None = None,
         timeout: float | None = None,
@@ -257,7 +256,7 @@ class AsyncExecThread:
     ) -> TurnResult[Any]: ...
     async def run(
         self,
-        prompt: Prompt,
+        prompt: hints.Prompt,
         *,
         output: Any = None,
         timeout: float | None = None,
@@ -270,7 +269,7 @@ class AsyncExecThread:
     @overload
     def turn(
         self,
-        prompt: Prompt,
+        prompt: hints.Prompt,
         *,
         output: type[T],
         timeout: float | None = None,
@@ -279,7 +278,7 @@ class AsyncExecThread:
     @overload
     def turn(
         self,
-        prompt: Prompt,
+        prompt: hints.Prompt,
         *,
         output: Mapping[str, Any] | None = None,
         timeout: float | None = None,
@@ -287,7 +286,7 @@ class AsyncExecThread:
     ) -> AsyncExecTurn[Any]: ...
     def turn(
         self,
-        prompt: Prompt,
+        prompt: hints.Prompt,
         *,
         output: Any = None,
         timeout: float | None = None,
@@ -297,7 +296,7 @@ class AsyncExecThread:
         return self._turn(prompt, output, timeout, options, True)._begin()
 
     def _turn(
-        self, prompt: Prompt, output: Any, timeout: float | None, options: Any, streamed: bool
+        self, prompt: hints.Prompt, output: Any, timeout: float | None, options: Any, streamed: bool
     ) -> AsyncExecTurn[Any]:
         parser, options = structured(output, options)
         tracking = self._client._setup.tracking(options.pop("track_changes", None))

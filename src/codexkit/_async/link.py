@@ -35,6 +35,13 @@ T = TypeVar("T")
 PAGE_SIZE = 100
 
 
+def _warm_up() -> None:
+    """Load what only a turn needs, while the server starts."""
+    from .._core.server import turn  # noqa: F401
+
+    decoding.warm_up()
+
+
 class AsyncLink:
     def __init__(self, setup: ClientSetup, server: Server) -> None:
         shell = self.shell = setup.shell
@@ -47,7 +54,7 @@ class AsyncLink:
     async def open(self) -> None:
         try:
             opened = self.shell.enter(self.server.link.open)
-            decoding.warm_up()  # while the server starts
+            _warm_up()
             await self.shell.wait(opened)
             self.server.peer.check()
         except GeneratorExit:

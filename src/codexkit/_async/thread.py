@@ -12,7 +12,6 @@ from .._core.server.turn_request import COMPACT, REVIEW, TurnRequest
 from .._core.wire import decoding
 from .._inputs.options import encode_options
 from .._inputs.turn_arguments import review_target
-from ..inputs import TurnInput
 from ..turn_result import TurnResult
 from . import hints, history
 from .link import AsyncLink
@@ -47,7 +46,7 @@ class AsyncThread:
     @overload
     async def run(
         self,
-        prompt: TurnInput,
+        prompt: hints.TurnInput,
         *,
         output: type[T],
         timeout: float | None = None,
@@ -56,7 +55,7 @@ class AsyncThread:
     @overload
     async def run(
         self,
-        prompt: TurnInput,
+        prompt: hints.TurnInput,
         *,
         output: Mapping[str, Any] | None = None,
         timeout: float | None = None,
@@ -64,7 +63,7 @@ class AsyncThread:
     ) -> TurnResult[Any]: ...
     async def run(
         self,
-        prompt: TurnInput,
+        prompt: hints.TurnInput,
         *,
         output: Any = None,
         timeout: float | None = None,
@@ -78,7 +77,7 @@ class AsyncThread:
     @overload
     def turn(
         self,
-        prompt: TurnInput,
+        prompt: hints.TurnInput,
         *,
         output: type[T],
         timeout: float | None = None,
@@ -87,7 +86,7 @@ class AsyncThread:
     @overload
     def turn(
         self,
-        prompt: TurnInput,
+        prompt: hints.TurnInput,
         *,
         output: Mapping[str, Any] | None = None,
         timeout: float | None = None,
@@ -95,7 +94,7 @@ class AsyncThread:
     ) -> AsyncTurn[Any]: ...
     def turn(
         self,
-        prompt: TurnInput,
+        prompt: hints.TurnInput,
         *,
         output: Any = None,
         timeout: float | None = None,

@@ -6,20 +6,17 @@ import binascii
 import os
 from typing import TYPE_CHECKING, Any
 
+from codexkit_protocol._lazy import LazyModule
+
 from .._core.wire.framing import plain
 from ..errors import ValidationError
-from ..inputs import (
-    ExternalMessage,
-    ImageInput,
-    LocalImageInput,
-    MentionInput,
-    Prompt,
-    SkillInput,
-    TextInput,
-)
 
 if TYPE_CHECKING:
     from codexkit_protocol import raw
+
+    from .. import inputs
+else:
+    inputs = LazyModule("codexkit.inputs")  # A prompt that is a string needs none of them.
 
 MAX_PROMPT_CHARACTERS = 1_048_576  # the server's own limit
 MAX_IMAGE_BYTES = 64 * 1024 * 1024
@@ -27,7 +24,7 @@ MAX_IMAGE_BYTES = 64 * 1024 * 1024
 _SIGNATURES = {b"\x89PNG": "png", b"\xff\xd8\xff": "jpeg", b"GIF8": "gif", b"RIFF": "webp"}
 
 
-def encode_prompt(prompt: Prompt, *, remote: bool = False) -> list[raw.UserInput]:
+def encode_prompt(prompt: inputs.Prompt, *, remote: bool = False) -> list[raw.UserInput]:
     """A `remote` server cannot read our files, so images go to it as data."""
     parts = prompt if isinstance(prompt, list | tuple) else [prompt]
     items = [_encode(part, remote) for part in parts]
@@ -42,7 +39,18 @@ def encode_prompt(prompt: Prompt, *, remote: bool = False) -> list[raw.UserInput
     return items
 
 
-def encode_external(message: ExternalMessage) -> raw.TurnToolOutput:
+def put_input(params: raw.TurnStartParams, prompt: inputs.TurnInput, *, remote: bool) -> None:
+    params["input"] = []
+    if params.get("toolOutput"):
+        if prompt:
+            raise ValidationError("a turn has a prompt or a tool_output, not both")
+    elif not isinstance(prompt, str) and isinstance(prompt, inputs.ExternalMessage):
+        params["toolOutput"] = _external(prompt)
+    else:
+        params["input"] = encode_prompt(prompt, remote=remote)
+
+
+def _external(message: inputs.ExternalMessage) -> raw.TurnToolOutput:
     if not isinstance(message.tool_name, str) or not message.tool_name.strip():
         raise ValidationError(
             f"an ExternalMessage's tool_name is a name, not {message.tool_name!r:.60}"
@@ -55,7 +63,7 @@ def encode_external(message: ExternalMessage) -> raw.TurnToolOutput:
     return output
 
 
-def image_url(image: LocalImageInput | ImageInput) -> str:
+def image_url(image: inputs.LocalImageInput | inputs.ImageInput) -> str:
     """The image as a `data:` URL."""
     item = _encode(image, remote=True)
     assert item["type"] == "image"
@@ -64,23 +72,23 @@ def image_url(image: LocalImageInput | ImageInput) -> str:
 
 def _encode(part: object, remote: bool) -> raw.UserInput:
     match part:
-        case str(text) | TextInput(str(text)):
+        case str(text) | inputs.TextInput(str(text)):
             words: raw.TextUserInput = {"type": "text", "text": text}
             return words
-        case ImageInput(str(url)):
+        case inputs.ImageInput(str(url)):
             return _checked(_image(url))
-        case LocalImageInput(source):
+        case inputs.LocalImageInput(source):
             return _local_image(source, remote)
-        case SkillInput(name, path):
+        case inputs.SkillInput(name, path):
             if not remote and not os.path.exists(path := os.path.abspath(path)):
                 raise ValidationError(f"the skill {path!r} does not exist")
             skill: raw.SkillUserInput = {"type": "skill", "name": name, "path": os.fspath(path)}
             return skill
-        case MentionInput(name, path):
+        case inputs.MentionInput(name, path):
             path = os.fspath(path)
             mention: raw.MentionUserInput = {"type": "mention", "name": name, "path": path}
             return mention
-        case ExternalMessage():
+        case inputs.ExternalMessage():
             raise ValidationError("an ExternalMessage is the whole input of a new turn on Codex")
     if hasattr(part, "to_wire"):
         return _checked(plain(part))

@@ -10,7 +10,8 @@ from .._core.process.stopping import Running, stop_all
 from .._core.runtime.signals import Future
 from .._core.wire.failures import client_closed
 from .._system import servers
-from .._system.launcher import Launcher, LaunchOptions
+from .._system.launcher import Launcher
+from . import hints
 from .client_setup import ClientSetup
 from .link import Link
 
@@ -22,7 +23,7 @@ R = TypeVar("R", bound=Running)
 
 
 class Children:
-    def __init__(self, setup: ClientSetup, options: LaunchOptions) -> None:
+    def __init__(self, setup: ClientSetup, options: hints.LaunchOptions) -> None:
         self.launcher, self.setup, self.shell = Launcher(options), setup, setup.shell
         setup.home = self.launcher.home
         self._running: dict[Running, None] = {}  # oldest first

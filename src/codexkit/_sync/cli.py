@@ -14,7 +14,6 @@ from .._core.wire import decoding, failures, prose
 from .._inputs.options import seconds
 from .._io import threaded
 from .._system import updates
-from .._system.launcher import LaunchOptions
 from ..cli_results import (
     CatalogModel,
     CommandResult,
@@ -41,7 +40,7 @@ class CodexCli(threaded.Entered):
     """Runs the flag builders of `codexkit_protocol.cli`, and reads the data that some print."""
 
     def __init__(
-        self, *, logger: hints.Logger | None = None, **options: Unpack[LaunchOptions]
+        self, *, logger: hints.Logger | None = None, **options: Unpack[hints.LaunchOptions]
     ) -> None:
         self._children = Children(ClientSetup({"logger": logger}), options)
         self._shell, self._launcher = self._children.shell, self._children.launcher

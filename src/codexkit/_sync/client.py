@@ -23,8 +23,6 @@ from .._core.server.opening import Opening
 from .._core.server.server import Server
 from .._core.server.settings import SANDBOX_KEYS
 from .._core.server.thread import ServerThread
-from .._core.server.turn import ServerTurn
-from .._core.server.watched_turn import WatchedTurn
 from .._core.wire import decoding, framing
 from .._core.wire.framing import MAX_MESSAGE_SIZE
 from .._inputs.options import (
@@ -40,10 +38,8 @@ from .._io import threaded
 from .._system import servers
 from .._system.launcher import Launcher
 from ..errors import ValidationError
-from ..inputs import TurnInput
 from ..results import Outcome
 from ..server_info import ServerInfo
-from ..task import Task
 from ..turn_result import TurnResult
 from . import hints, history, login
 from .callbacks import checked_callback
@@ -59,6 +55,8 @@ from .turn import Turn
 
 if TYPE_CHECKING:
     from codexkit_protocol import raw
+
+    from .._core.server.turn import ServerTurn
 
 T = TypeVar("T")
 
@@ -228,6 +226,8 @@ class Codex(threaded.Entered):
 
     def attach(self, thread_id: str, turn_id: str, *, on_event: hints.OnEvent = None) -> Turn[None]:
         """Watch, steer or interrupt another client's turn. It runs on if you leave."""
+        from .._core.server.watched_turn import WatchedTurn
+
         link, thread = self._link, (self.thread_resume(thread_id))._state
         if (
             (running := thread.feed.follower)
@@ -245,7 +245,7 @@ class Codex(threaded.Entered):
     @overload
     def run(
         self,
-        prompt: TurnInput,
+        prompt: hints.TurnInput,
         *,
         output: type[T],
         timeout: float | None = None,
@@ -254,7 +254,7 @@ class Codex(threaded.Entered):
     @overload
     def run(
         self,
-        prompt: TurnInput,
+        prompt: hints.TurnInput,
         *,
         output: Mapping[str, Any] | None = None,
         timeout: float | None = None,
@@ -262,7 +262,7 @@ class Codex(threaded.Entered):
     ) -> TurnResult[Any]: ...
     def run(
         self,
-        prompt: TurnInput,
+        prompt: hints.TurnInput,
         *,
         output: Any = None,
         timeout: float | None = None,
@@ -275,7 +275,7 @@ class Codex(threaded.Entered):
     @overload
     def map(
         self,
-        prompts: threaded.Items[TurnInput | Task],
+        prompts: threaded.Items[hints.TurnInput | hints.Task],
         *,
         output: type[T],
         concurrency: int = 8,
@@ -286,7 +286,7 @@ class Codex(threaded.Entered):
     @overload
     def map(
         self,
-        prompts: threaded.Items[TurnInput | Task],
+        prompts: threaded.Items[hints.TurnInput | hints.Task],
         *,
         output: Mapping[str, Any] | None = None,
         concurrency: int = 8,
@@ -296,7 +296,7 @@ class Codex(threaded.Entered):
     ) -> Generator[Outcome[Any], None]: ...
     def map(
         self,
-        prompts: threaded.Items[TurnInput | Task],
+        prompts: threaded.Items[hints.TurnInput | hints.Task],
         *,
         output: Any = None,
         concurrency: int = 8,
@@ -311,6 +311,7 @@ class Codex(threaded.Entered):
         one whose key is there already is skipped."""
         if isinstance(prompts, str):
             raise ValidationError("prompts is an iterable of prompts, not one string")
+        from ..task import Task
         from .batch import Batch
         from .checkpoint import Checkpoint
 
@@ -325,7 +326,7 @@ class Codex(threaded.Entered):
         return batch.outcomes(prompts)
 
     def _one_shot(
-        self, prompt: TurnInput, output: Any, timeout: float | None, options: Any
+        self, prompt: hints.TurnInput, output: Any, timeout: float | None, options: Any
     ) -> tuple[ServerTurn, Callable[[], object]]:
         names = WIRE_NAMES["TurnOptions"].keys() - WIRE_NAMES["ThreadStartOptions"].keys()
         names |= OF_ONE_CALL

@@ -24,7 +24,6 @@ from .._io import threaded
 from .._system.exec_plan import ExecPlan
 from .._system.exec_thread import ExecThreadState
 from ..errors import ThreadNotFoundError, ValidationError
-from ..inputs import Prompt
 from ..turn_result import TurnResult
 from . import hints
 from .callbacks import checked_callback
@@ -142,7 +141,7 @@ class CodexExec(threaded.Entered):
     @overload
     def run(
         self,
-        prompt: Prompt,
+        prompt: hints.Prompt,
         *,
         output: type[T],
         timeout: float | None = None,
@@ -151,7 +150,7 @@ class CodexExec(threaded.Entered):
     @overload
     def run(
         self,
-        prompt: Prompt,
+        prompt: hints.Prompt,
         *,
         output: Mapping[str, Any] | None = None,
         timeout: float | None = None,
@@ -159,7 +158,7 @@ class CodexExec(threaded.Entered):
     ) -> TurnResult[Any]: ...
     def run(
         self,
-        prompt: Prompt,
+        prompt: hints.Prompt,
         *,
         output: Any = None,
         timeout: float | None = None,
@@ -239,7 +238,7 @@ class ExecThread:
     @overload
     def run(
         self,
-        prompt: Prompt,
+        prompt: hints.Prompt,
         *,
         output: type[T],
         timeout: float | None = None,
@@ -248,7 +247,7 @@ class ExecThread:
     @overload
     def run(
         self,
-        prompt: Prompt,
+        prompt: hints.Prompt,
         *,
         output: Mapping[str, Any] | None = None,
         timeout: float | None = None,
@@ -256,7 +255,7 @@ class ExecThread:
     ) -> TurnResult[Any]: ...
     def run(
         self,
-        prompt: Prompt,
+        prompt: hints.Prompt,
         *,
         output: Any = None,
         timeout: float | None = None,
@@ -269,7 +268,7 @@ class ExecThread:
     @overload
     def turn(
         self,
-        prompt: Prompt,
+        prompt: hints.Prompt,
         *,
         output: type[T],
         timeout: float | None = None,
@@ -278,7 +277,7 @@ class ExecThread:
     @overload
     def turn(
         self,
-        prompt: Prompt,
+        prompt: hints.Prompt,
         *,
         output: Mapping[str, Any] | None = None,
         timeout: float | None = None,
@@ -286,7 +285,7 @@ class ExecThread:
     ) -> ExecTurn[Any]: ...
     def turn(
         self,
-        prompt: Prompt,
+        prompt: hints.Prompt,
         *,
         output: Any = None,
         timeout: float | None = None,
@@ -296,7 +295,7 @@ class ExecThread:
         return self._turn(prompt, output, timeout, options, True)._begin()
 
     def _turn(
-        self, prompt: Prompt, output: Any, timeout: float | None, options: Any, streamed: bool
+        self, prompt: hints.Prompt, output: Any, timeout: float | None, options: Any, streamed: bool
     ) -> ExecTurn[Any]:
         parser, options = structured(output, options)
         tracking = self._client._setup.tracking(options.pop("track_changes", None))

@@ -18,12 +18,16 @@ from codexkit_protocol.options import (
     ThreadTurnsOptions as ThreadTurnsOptions,
 )
 
+from .._core.server.turn import ServerTurn as ServerTurn
+from .._core.turns import turn
+from ..inputs import Prompt as Prompt, TurnInput as TurnInput
 from ..options import (
     ClientOptions as ClientOptions,
     ConfigureOptions as ConfigureOptions,
     ExecThreadOptions as ExecThreadOptions,
     ExecTurnOptions as ExecTurnOptions,
     ForkOptions as ForkOptions,
+    LaunchOptions as LaunchOptions,
     LocalOptions as LocalOptions,
     PursuitOptions as PursuitOptions,
     ResumeOptions as ResumeOptions,
@@ -31,6 +35,8 @@ from ..options import (
     StartOptions as StartOptions,
     TurnOptions as TurnOptions,
 )
+from ..task import Task as Task
 
+CoreTurn = turn.Turn
 StartedLogin = raw.ChatgptLoginAccountResponse | raw.ChatgptDeviceCodeLoginAccountResponse
 OnEvent: TypeAlias = Callable[[Any], object] | None

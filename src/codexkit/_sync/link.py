@@ -36,6 +36,13 @@ T = TypeVar("T")
 PAGE_SIZE = 100
 
 
+def _warm_up() -> None:
+    """Load what only a turn needs, while the server starts."""
+    from .._core.server import turn  # noqa: F401
+
+    decoding.warm_up()
+
+
 class Link:
     def __init__(self, setup: ClientSetup, server: Server) -> None:
         shell = self.shell = setup.shell
@@ -48,7 +55,7 @@ class Link:
     def open(self) -> None:
         try:
             opened = self.shell.enter(self.server.link.open)
-            decoding.warm_up()  # while the server starts
+            _warm_up()
             self.shell.wait(opened)
             self.server.peer.check()
         except GeneratorExit:

@@ -9,37 +9,32 @@ from typing import TYPE_CHECKING, Any
 from .._core.server.handlers import Handlers
 from .._core.server.settings import SANDBOX_KEYS
 from .._core.server.thread import ServerThread
-from .._core.server.turn import ServerTurn
 from .._core.server.turn_request import PROMPT, TurnRequest
-from .._core.turns.companions import Companion
 from .._core.turns.life import Observer
 from .._core.wire import decoding, framing
 from .._inputs.options import encode_options
-from .._inputs.prompts import encode_external, encode_prompt
+from .._inputs.prompts import put_input
 from .._inputs.turn_arguments import structured
 from ..errors import ValidationError
-from ..inputs import ExternalMessage, TurnInput
+from . import hints
 from .callbacks import split_callbacks
 from .link import Link
 
 if TYPE_CHECKING:
     from codexkit_protocol import raw
 
+    from .._core.server.turn import ServerTurn
+    from .._core.turns.companions import Companion
+
 OF_ONE_CALL = {"budget", "mode", "track_changes"}  # the SDK's own options
 
 
-def prompt_request(link: Link, prompt: TurnInput, output: Any, options: Any) -> TurnRequest:
+def prompt_request(link: Link, prompt: hints.TurnInput, output: Any, options: Any) -> TurnRequest:
     parser, options = structured(output, dict(options))
     mode = options.pop("mode", None)
     request = _request(link, "TurnOptions", options)
     params: raw.TurnStartParams = request.params
-    params["input"] = []
-    if params.get("toolOutput") and prompt:
-        raise ValidationError("a turn has a prompt or a tool_output, not both; see ExternalMessage")
-    if isinstance(prompt, ExternalMessage):
-        params["toolOutput"] = encode_external(prompt)
-    elif not params.get("toolOutput"):
-        params["input"] = encode_prompt(prompt, remote=link.is_remote)
+    put_input(params, prompt, remote=link.is_remote)
     if mode is None:
         return request._replace(parser=parser)
     if mode != "plan":
@@ -93,6 +88,8 @@ def prepared(
     """A checked turn, and the call that starts it in the core."""
     limit = link.setup.timeout(timeout)
     framing.encode(request.params)  # Refuse now what could not be sent later.
+    from .._core.server.turn import ServerTurn
+
     kind = ServerTurn
     if request.objective is not None:
         from .._core.server.pursuit import Pursuit

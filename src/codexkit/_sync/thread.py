@@ -13,7 +13,6 @@ from .._core.server.turn_request import COMPACT, REVIEW, TurnRequest
 from .._core.wire import decoding
 from .._inputs.options import encode_options
 from .._inputs.turn_arguments import review_target
-from ..inputs import TurnInput
 from ..turn_result import TurnResult
 from . import hints, history
 from .link import Link
@@ -48,7 +47,7 @@ class Thread:
     @overload
     def run(
         self,
-        prompt: TurnInput,
+        prompt: hints.TurnInput,
         *,
         output: type[T],
         timeout: float | None = None,
@@ -57,7 +56,7 @@ class Thread:
     @overload
     def run(
         self,
-        prompt: TurnInput,
+        prompt: hints.TurnInput,
         *,
         output: Mapping[str, Any] | None = None,
         timeout: float | None = None,
@@ -65,7 +64,7 @@ class Thread:
     ) -> TurnResult[Any]: ...
     def run(
         self,
-        prompt: TurnInput,
+        prompt: hints.TurnInput,
         *,
         output: Any = None,
         timeout: float | None = None,
@@ -79,7 +78,7 @@ class Thread:
     @overload
     def turn(
         self,
-        prompt: TurnInput,
+        prompt: hints.TurnInput,
         *,
         output: type[T],
         timeout: float | None = None,
@@ -88,7 +87,7 @@ class Thread:
     @overload
     def turn(
         self,
-        prompt: TurnInput,
+        prompt: hints.TurnInput,
         *,
         output: Mapping[str, Any] | None = None,
         timeout: float | None = None,
@@ -96,7 +95,7 @@ class Thread:
     ) -> Turn[Any]: ...
     def turn(
         self,
-        prompt: TurnInput,
+        prompt: hints.TurnInput,
         *,
         output: Any = None,
         timeout: float | None = None,

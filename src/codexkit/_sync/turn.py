@@ -7,13 +7,11 @@ from collections.abc import Iterator, Callable
 from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar
 
 from .._core.runtime.signals import Signal
-from .._core.server.turn import ServerTurn
-from .._core.turns import turn as core
 from .._core.turns.answer import AnswerStream
 from .._inputs.prompts import encode_prompt
 from .._io import threaded
-from ..inputs import Prompt
 from ..turn_result import TurnResult
+from . import hints
 
 if TYPE_CHECKING:
     from codexkit_protocol.exec_events import Event
@@ -31,7 +29,7 @@ class BaseTurn(threaded.Entered, Generic[T, E]):
     def __init__(
         self,
         shell: threaded.Shell,
-        state: core.Turn,
+        state: hints.CoreTurn,
         start: Callable[[], object],
         on_wake: Callable[[], object],
     ) -> None:
@@ -145,9 +143,9 @@ class BaseTurn(threaded.Entered, Generic[T, E]):
 class Turn(BaseTurn[T, Notification]):
     """A turn on the app-server."""
 
-    _state: ServerTurn
+    _state: hints.ServerTurn
 
-    def steer(self, prompt: Prompt) -> None:
+    def steer(self, prompt: hints.Prompt) -> None:
         """Add to the turn's input while it runs."""
         items = encode_prompt(prompt, remote=self._state.thread.services.link.is_remote)
         self._shell.perform(lambda: self._state.steer(items))

@@ -5,15 +5,14 @@ from __future__ import annotations
 import contextlib
 import os
 import re
-from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any, TypedDict
+from typing import TYPE_CHECKING, Any
 
 from codexkit_protocol import config_arguments, is_secret
 
 from .._core.runtime.host import LOOPBACK, Launch
 from .._core.wire import config_keys as keys
 from .._inputs.config import checked_config
-from .._inputs.options import UnknownOptionError, directory
+from .._inputs.options import check_among, directory
 from ..errors import ValidationError
 from . import environment
 from .binary import find_codex
@@ -21,50 +20,32 @@ from .binary import find_codex
 if TYPE_CHECKING:
     from codexkit_protocol import cli
 
+    from ..options import LaunchOptions
+
     cli.AppServer(config={})  # `app_server` spells this itself, to start without the builders.
-
-
-class LaunchOptions(TypedDict, total=False):
-    """The keywords of every client that starts a process."""
-
-    codex_bin: str | os.PathLike[str] | None
-    """The executable. By default `$OPENAI_CODEX_BIN`, else the `[bin]` extra's, else on `PATH`."""
-    codex_home: str | os.PathLike[str] | None
-    """Where Codex keeps its configuration, its login and its threads."""
-    cwd: str | os.PathLike[str] | None
-    """The folder that threads work in, unless they name another."""
-    env: Mapping[str, str | os.PathLike[str]] | None
-    """Variables for Codex and for the commands that it runs."""
-    inherit_env: bool
-    """If false, Codex gets only `env`, and none of this process's variables."""
-    config: Mapping[str, Any] | None
-    """Overrides of `config.toml`, as a nested dict."""
-    api_key: str | None
-    """Used by this client alone; the saved login stays as it is."""
-    base_url: str | None
-    """Where the built-in OpenAI provider sends its requests."""
 
 
 class Launcher:
     def __init__(self, options: LaunchOptions) -> None:
-        if unknown := options.keys() - LaunchOptions.__optional_keys__:
-            raise UnknownOptionError(f"unknown option {min(unknown)!r}")
-        added = {name: os.fspath(value) for name, value in (options.get("env") or {}).items()}
-        self.env = environment.for_child(added, inherit=options.get("inherit_env", True))
-        if home := options.get("codex_home"):
+        options = options.copy()
+        variables = options.pop("env", None) or {}
+        added = {name: os.fspath(value) for name, value in variables.items()}
+        self.env = environment.for_child(added, inherit=options.pop("inherit_env", True))
+        if home := options.pop("codex_home", None):
             self.env[keys.HOME_VARIABLE] = directory(home, "codex_home")
-        cwd, base_url = options.get("cwd"), options.get("base_url")
+        cwd, base_url = options.pop("cwd", None), options.pop("base_url", None)
         self.cwd = None if cwd is None else directory(cwd)
-        self.api_key = options.get("api_key")
+        self.api_key = options.pop("api_key", None)
         if self.api_key is not None and not self.api_key.strip():
             raise ValidationError("api_key is empty")
         if base_url and "@" in base_url.partition("//")[2].partition("/")[0]:
             raise ValidationError("base_url holds credentials, which `ps` would show; use api_key")
         address = base_url and {keys.BASE_URL: base_url}
-        self.config = checked_config(self._hiding_keys(), options.get("config"), address)
+        self.config = checked_config(self._hiding_keys(), options.pop("config", None), address)
         values = [self.api_key, *(value for name, value in self.env.items() if is_secret(name))]
         self.secrets = [value.strip() for value in values if value and len(value) >= 8]
-        self._given = options.get("codex_bin")
+        self._given = options.pop("codex_bin", None)
+        check_among((), options, "codexkit.options.LocalOptions")
 
     @property
     def home(self) -> str:

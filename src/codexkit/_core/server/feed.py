@@ -12,7 +12,6 @@ from typing import TYPE_CHECKING, Any, Protocol
 
 from ...usage import Usage
 from ..runtime.signals import Future, Signal
-from ..turns.companions import Companion
 from ..turns.usage import Meter, RunningTotal
 from ..wire.decoding import MALFORMED
 from .goal import Goal
@@ -23,6 +22,7 @@ if TYPE_CHECKING:
     from codexkit_protocol import raw
 
     from ...guards import Denial
+    from ..turns.companions import Companion
 
     # Those that the SDK reads. Any other with the same two keys reaches its turn as well.
     TurnEvent = (

@@ -7,7 +7,6 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from ...errors import CodexError
-from ..turns.companions import Companion
 from ..wire import framing, tool_facts
 from . import callbacks, replies
 from .callbacks import Callback, Job
@@ -17,6 +16,8 @@ from .replies import Reply
 
 if TYPE_CHECKING:
     from codexkit_protocol import raw
+
+    from ..turns.companions import Companion
 
     _AboutATurn = (
         raw.CommandExecutionRequestApprovalParams

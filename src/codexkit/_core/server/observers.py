@@ -10,13 +10,14 @@ from . import questions, replies
 from .inbound import Inbound
 from .subagents import SubAgents
 from .supervisor import Supervisor
-from .turn import ServerTurn
 
 if TYPE_CHECKING:
     from codexkit_protocol import raw
 
+    from .turn import ServerTurn
 
-class SubAgentObserver(Observer[ServerTurn]):
+
+class SubAgentObserver(Observer["ServerTurn"]):
     item_types: Sequence[raw.ThreadItemTag] = ["collabAgentToolCall", "subAgentActivity"]
 
     def __init__(self, subagents: SubAgents) -> None:
@@ -29,7 +30,7 @@ class SubAgentObserver(Observer[ServerTurn]):
         self._subagents.adopt(item, turn.side_work.owner)
 
 
-class CallbackObserver(Observer[ServerTurn]):
+class CallbackObserver(Observer["ServerTurn"]):
     item_types: Sequence[raw.ThreadItemTag] = ["agentMessage", "userMessage"]
 
     def __init__(self, inbound: Inbound) -> None:
@@ -49,7 +50,7 @@ class CallbackObserver(Observer[ServerTurn]):
             self._inbound.withdraw_all(turn.thread.id)
 
 
-class HealthObserver(Observer[ServerTurn]):
+class HealthObserver(Observer["ServerTurn"]):
     """A child that has seen a turn to its end is not one that keeps dying."""
 
     def __init__(self, supervisor: Supervisor) -> None:

@@ -26,10 +26,10 @@ from .subagents import SubAgents
 from .supervisor import Route, Supervisor
 from .terminals import Killer
 from .thread import ServerThread
-from .turn import ServerTurn
 
 if TYPE_CHECKING:
     from .guards import Guards
+    from .turn import ServerTurn
 
 _CLOSE_WAIT = 1.5
 

@@ -6,11 +6,12 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..turns.life import Observer
-from ..turns.turn import Parser
 from .handlers import Handlers
 
 if TYPE_CHECKING:
     from codexkit_protocol import raw
+
+    from ..turns.turn import Parser
 
 PROMPT: raw.RequestMethod = "turn/start"
 REVIEW: raw.RequestMethod = "review/start"
