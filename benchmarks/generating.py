@@ -20,6 +20,7 @@ def compare(scratch: Path, runs: int) -> str:
     checkout = scratch / "checkout"
     for name in ("generator", "templates", "upstream", "src/codexkit/_async"):
         shutil.copytree(ROOT / name, checkout / name)
+    shutil.copy(ROOT / "src/codexkit/options.py", checkout / "src/codexkit")
     # That tool does not look inside upstream's `v2` namespace, so give it flat definitions.
     text = (ROOT / "upstream/schema/experimental.json").read_text("utf-8")
     bundle = json.loads(text.replace("#/definitions/v2/", "#/definitions/"))

@@ -1,7 +1,6 @@
 """A Python function as a tool, and a person who approves what leaves the sandbox."""
 
-from codexkit import ApprovalRequest, Codex
-from codexkit_protocol import types
+from codexkit import ApprovalRequest, CallContext, Codex
 
 ORDERS = {7: "shipped", 8: "lost"}
 
@@ -11,10 +10,8 @@ def order_status(order_id: int) -> str:
     return ORDERS[order_id]
 
 
-def ask(request: ApprovalRequest) -> bool:
-    if not isinstance(request, types.CommandExecutionRequestApprovalParams):
-        return False
-    return input(f"Run {request.command}? [y/N] ").strip().lower() == "y"
+def ask(request: ApprovalRequest, call: CallContext) -> bool:
+    return input(f"{call.summary}? [y/N] ").strip().lower() == "y"
 
 
 with Codex() as codex:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import operator
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
@@ -23,13 +24,16 @@ class Usage:
     def __add__(self, other: Usage) -> Usage:
         if not isinstance(other, Usage):
             return NotImplemented
-        return Usage(*(getattr(self, name) + getattr(other, name) for name in self.__slots__))
+        return Usage(*map(operator.add, _counts(self), _counts(other)))
 
     def __radd__(self, other: Literal[0]) -> Usage:
         return self if other == 0 else NotImplemented
 
     def __sub__(self, other: Usage) -> Usage:
-        return Usage(*(getattr(self, name) - getattr(other, name) for name in self.__slots__))
+        return Usage(*map(operator.sub, _counts(self), _counts(other)))
+
+
+_counts = operator.attrgetter(*Usage.__slots__)
 
 
 class ContextWindow(NamedTuple):

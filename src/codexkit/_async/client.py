@@ -46,7 +46,7 @@ from .client_setup import ClientSetup
 from .link import AsyncLink
 from .login import AsyncLogin
 from .notifications import AsyncNotifications
-from .openings import Openings
+from .openings import Openings, checked_id
 from .requests import OF_ONE_CALL, prepared, prompt_request, watching
 from .sessions import Sessions
 from .thread import AsyncThread
@@ -84,14 +84,11 @@ class AsyncCodex(aio.Entered):
         **options: Unpack[hints.LocalOptions],
     ) -> None:
         setup = ClientSetup(options)
-        launcher, limits = Launcher(options), servers.Limits(
-            request_timeout, max_message_size, validate
-        )
+        launcher = Launcher(options)
         setup.home = launcher.home
-        self._sessions = Sessions(setup.shell, sessions, max_sessions)
-        self._connect(
-            setup, servers.local(setup.shell, launcher, limits, setup.client, restart=restart)
-        )
+        limits = servers.Limits(request_timeout, max_message_size, validate)
+        server = servers.local(setup.shell, launcher, limits, setup.client, restart=restart)
+        self._connect(setup, server, sessions, max_sessions)
 
     @classmethod
     def connect(
@@ -122,19 +119,19 @@ class AsyncCodex(aio.Entered):
         ping_interval = seconds(keepalive, "keepalive") or None
         reconnect_limit = finite_seconds(reconnect_timeout, "reconnect_timeout")
         endpoint = Endpoint(url, token, ssl, allow_insecure_token, connect_limit, ping_interval)
-        setup, limits = ClientSetup(options), servers.Limits(
-            request_timeout, max_message_size, validate
-        )
+        setup = ClientSetup(options)
         check_among((), options, "codexkit.options.ClientOptions")
-        client, shell = cls.__new__(cls), setup.shell
-        client._sessions = Sessions(shell, sessions, max_sessions)
-        client._connect(
-            setup, servers.remote(shell, endpoint, reconnect_limit, limits, setup.client)
-        )
+        limits = servers.Limits(request_timeout, max_message_size, validate)
+        server = servers.remote(setup.shell, endpoint, reconnect_limit, limits, setup.client)
+        client = cls.__new__(cls)
+        client._connect(setup, server, sessions, max_sessions)
         return client
 
-    def _connect(self, setup: ClientSetup, server: Server) -> None:
+    def _connect(
+        self, setup: ClientSetup, server: Server, ids: MutableMapping[str, str] | None, most: int
+    ) -> None:
         self._openings = Openings(setup.defaults, is_remote=server.link.is_remote)
+        self._sessions = Sessions(setup.shell, server, self._openings, ids, most)
         server.inbound.handlers.add(self._openings.for_any_thread())
         self._shell, self._server, self._link = setup.shell, server, AsyncLink(setup, server)
         self._shell.block_on(self._link.open)
@@ -174,7 +171,7 @@ class AsyncCodex(aio.Entered):
         """Go on with a stored thread. Callbacks and tools are not stored, so give them again.
         `codexkit.options.ResumeOptions` lists the options."""
         params, handlers = self._openings.of_stored("ThreadResumeOptions", options)
-        how = Opening(opening.RESUME, params, _checked_id(thread_id))
+        how = Opening(opening.RESUME, params, checked_id(thread_id))
         thread = await self._shell.perform(lambda: self._server.resume_thread(how, handlers))
         return AsyncThread(self._link, thread)
 
@@ -182,7 +179,7 @@ class AsyncCodex(aio.Entered):
         self, thread_id: str, **options: Unpack[hints.ForkOptions]
     ) -> AsyncThread:
         """A new thread with a copy of this one's history. See `codexkit.options.ForkOptions`."""
-        fork = _checked_id(thread_id), *self._openings.of_stored("ThreadForkOptions", options)
+        fork = checked_id(thread_id), *self._openings.of_stored("ThreadForkOptions", options)
         thread = await self._shell.perform(lambda: self._server.fork_thread(*fork))
         return AsyncThread(self._link, thread)
 
@@ -196,33 +193,7 @@ class AsyncCodex(aio.Entered):
     async def session(self, key: str, **options: Unpack[hints.StartOptions]) -> AsyncThread:
         """The thread for `key`: the one that is open, else the stored one, else a new one.
         `options` count in each case, as they would for `thread_start` or `thread_resume`."""
-        server, openings = self._server, self._openings
-        start, first_handlers = openings.starting(options)
-        params, handlers = openings.of_stored("ThreadStartOptions", options)
-
-        def resuming(thread_id: str) -> Opening:
-            if options.get("ephemeral"):
-                raise ValidationError("the session's thread is stored, so it cannot be ephemeral")
-            own = Opening(opening.START, openings.with_default_servers(params))
-            return own.as_resume(_checked_id(thread_id))._replace(fallback=start.options)
-
-        def make(thread_id: str | None) -> ServerThread:
-            if thread_id is not None:
-                how = resuming(thread_id)
-                stored = self._shell.enter(lambda: server.thread_to_resume(how, handlers))
-                if not stored.is_deleted:
-                    return stored
-            return ServerThread(server.services, start, first_handlers)
-
-        thread = self._sessions.find(key, make)
-        if thread.info:
-            how = Opening(opening.START, params)
-        else:
-            how, handlers = (
-                (resuming(thread.id), handlers) if thread.id else (start, first_handlers)
-            )
-        await self._shell.perform(lambda: thread.resume(how, handlers))
-        self._sessions.touch(key, thread)
+        thread = await self._sessions.open(key, options)
         return AsyncThread(self._link, thread, lambda: self._sessions.touch(key, thread))
 
     # Turns
@@ -442,12 +413,6 @@ class AsyncCodex(aio.Entered):
             return self._server.inbound.handlers.remove(method)
         checked = checked_callback("the handler", handler)
         self._server.inbound.handlers.add(Handlers(None, **{method: checked}))
-
-
-def _checked_id(thread_id: object) -> str:
-    if not isinstance(thread_id, str) or not thread_id:
-        raise ValidationError(f"a thread's id is a string, not {thread_id!r:.60}")
-    return thread_id
 
 
 @functools.cache

@@ -104,12 +104,8 @@ class AsyncLink:
         ours: Any = params
         size, limit = ours.pop("page_size", None), params.get("limit")
         params["limit"] = PAGE_SIZE if size is None else count(size, "page_size")
-        return self._pages(
-            method,
-            params,
-            decode,
-            sys.maxsize if limit is None else limit and count(limit, "limit"),
-        )
+        wanted = sys.maxsize if limit is None else limit and count(limit, "limit")
+        return self._pages(method, params, decode, wanted)
 
     async def _pages(
         self, method: raw.RequestMethod, params: _Paged, decode: Callable[[Any], T], left: int

@@ -12,10 +12,17 @@ from .._core.server import opening
 from .._core.server.handlers import GUARDS, Handlers
 from .._core.server.opening import Opening
 from .._inputs.options import encode_options, over_defaults
+from ..errors import ValidationError
 from .callbacks import split_callbacks
 
 if TYPE_CHECKING:
     from codexkit_protocol import raw
+
+
+def checked_id(thread_id: object) -> str:
+    if not isinstance(thread_id, str) or not thread_id:
+        raise ValidationError(f"a thread's id is a string, not {thread_id!r:.60}")
+    return thread_id
 
 
 class Openings:

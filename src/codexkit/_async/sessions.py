@@ -5,21 +5,32 @@ from __future__ import annotations
 import threading
 import weakref
 from collections import OrderedDict
-from collections.abc import Callable, MutableMapping
+from collections.abc import Callable, Mapping, MutableMapping
+from typing import Any
 
 from .._core.server.handlers import GUARDS
-from .._core.server.opening import MCP_SERVERS
+from .._core.server.opening import MCP_SERVERS, START, Opening
+from .._core.server.server import Server
 from .._core.server.thread import ServerThread
 from .._inputs.options import count
 from .._io import aio
 from ..errors import ValidationError
+from .openings import Openings, checked_id
 
 
 class Sessions:
-    def __init__(self, shell: aio.Shell, ids: MutableMapping[str, str] | None, limit: int) -> None:
+    def __init__(
+        self,
+        shell: aio.Shell,
+        server: Server,
+        openings: Openings,
+        ids: MutableMapping[str, str] | None,
+        limit: int,
+    ) -> None:
         if ids is not None and not (hasattr(ids, "get") and hasattr(ids, "__setitem__")):
             raise ValidationError(f"sessions is a mutable mapping, not a {type(ids).__name__}")
         self._shell, self._limit = shell, count(limit, "max_sessions")
+        self._server, self._openings = server, openings
         self._ids = {} if ids is None else ids
         self._loaded: OrderedDict[str, ServerThread] = OrderedDict()  # least recently used first
         self._held: weakref.WeakValueDictionary[str, ServerThread] = weakref.WeakValueDictionary()
@@ -30,7 +41,37 @@ class Sessions:
         # is the caller's and may be slow.
         self._lock = threading.RLock()
 
-    def find(self, key: str, make: Callable[[str | None], ServerThread]) -> ServerThread:
+    async def open(self, key: str, options: Mapping[str, Any]) -> ServerThread:
+        server, openings = self._server, self._openings
+        start, first_handlers = openings.starting(options)
+        params, handlers = openings.of_stored("ThreadStartOptions", options)
+
+        def resuming(thread_id: str) -> Opening:
+            if options.get("ephemeral"):
+                raise ValidationError("the session's thread is stored, so it cannot be ephemeral")
+            chosen = Opening(START, openings.with_default_servers(params))
+            return chosen.as_resume(checked_id(thread_id))._replace(fallback=start.options)
+
+        def make(thread_id: str | None) -> ServerThread:
+            if thread_id is not None:
+                how = resuming(thread_id)
+                stored = self._shell.enter(lambda: server.thread_to_resume(how, handlers))
+                if not stored.is_deleted:
+                    return stored
+            return ServerThread(server.services, start, first_handlers)
+
+        thread = self._find(key, make)
+        if thread.info:  # It has been open here.
+            how = Opening(START, params)
+        elif thread.id:
+            how = resuming(thread.id)
+        else:
+            how, handlers = start, first_handlers
+        await self._shell.perform(lambda: thread.resume(how, handlers))
+        self.touch(key, thread)
+        return thread
+
+    def _find(self, key: str, make: Callable[[str | None], ServerThread]) -> ServerThread:
         with self._lock:
             thread, id_ = self._held.get(key), self._ids.get(key)
             # The caller may have edited the mapping.

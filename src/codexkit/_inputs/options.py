@@ -89,13 +89,15 @@ def over_defaults(defaults: Mapping[str, Any], options: Mapping[str, Any]) -> di
     own = {
         name: value for name, value in options.items() if value is not None and value is not UNSET
     }
-    chosen = access.of_config(plain(own.get("config")))
+    if not isinstance(config := plain(own.get("config", {})), Mapping):
+        raise ValidationError(f"config must be a dict, not a {type(config).__name__}")
+    chosen = access.of_config(config)
     stated = {*own, *(["sandbox"] if chosen.sandbox else [])}
     stated |= {name for name, wire in WIRE_NAMES["RunOptions"].items() if wire in chosen.settings}
     replaced = stated.union(*(rivals for rivals in _RIVALS if rivals & stated))
     both = {name: value for name, value in defaults.items() if name not in replaced} | own
     if defaults.get("config") and "config" in own:
-        both["config"] = config_keys.layered(plain(defaults["config"]), plain(own["config"]))
+        both["config"] = config_keys.layered(plain(defaults["config"]), config)
     return both
 
 

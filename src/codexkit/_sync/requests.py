@@ -3,6 +3,7 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
@@ -88,19 +89,21 @@ def prepared(
     """A checked turn, and the call that starts it in the core."""
     limit = link.setup.timeout(timeout)
     framing.encode(request.params)  # Refuse now what could not be sent later.
-    from .._core.server.turn import ServerTurn
-
-    kind = ServerTurn
-    if request.objective is not None:
-        from .._core.server.pursuit import Pursuit
-
-        kind = Pursuit
     params: raw.TurnStartParams = request.params
     goal: raw.TextUserInput = {"type": "text", "text": request.objective or ""}
-    companions = watching(link, thread, request.handlers) + link.setup.tracing(
-        params.get("input", [goal])
-    )
-    if companions:
+    tracing = link.setup.tracing(params.get("input", [goal]))
+    if companions := watching(link, thread, request.handlers) + tracing:
         request = request._replace(observers=[*request.observers, *companions])
-    turn = kind(thread, request, link.server.observers)
+    turn = _turn_class(request.objective is not None)(thread, request, link.server.observers)
     return turn, lambda: link.server.start_turn(turn, limit, unload=unload)
+
+
+@functools.cache
+def _turn_class(is_goal: bool) -> type[ServerTurn]:
+    if is_goal:
+        from .._core.server.pursuit import Pursuit
+
+        return Pursuit
+    from .._core.server.turn import ServerTurn
+
+    return ServerTurn

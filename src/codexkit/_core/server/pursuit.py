@@ -94,7 +94,7 @@ class Pursuit(ServerTurn):
         thread = self.thread
 
         def is_settled() -> bool:
-            return self._has_begun() or self._is_called_off() or not thread.goal.is_active
+            return self.has_begun() or self._is_called_off() or not thread.goal.is_active
 
         for _ in range(_LOOKS):
             if self._may_be_behind or not thread.is_subscribed:
@@ -102,7 +102,7 @@ class Pursuit(ServerTurn):
             thread.feed.deliver()
             if await self._host.until_within(self.moved, is_settled, _LOOK_EVERY):
                 break
-        if self._has_begun():
+        if self.has_begun():
             return True
         self._is_pursuing = False
         await self.side_work.pause_goal()

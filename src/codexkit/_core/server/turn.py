@@ -29,6 +29,7 @@ from . import callbacks, recovery, settings
 from .callbacks import Job
 from .contexts import OpenItems
 from .follow_ups import FollowUps
+from .interrupting import interrupt_until_over
 from .recovery import Wanted
 from .replies import Reply
 from .settings import Settings
@@ -143,7 +144,7 @@ class ServerTurn(Turn):
             await self._send(
                 thread.settings.without_old_context(params) if method == PROMPT else params
             )
-            await self.moved.until(self._has_begun)
+            await self.moved.until(self.has_begun)
             if changes and not self.is_over():
                 self._host.background(thread.settings.restore_early())  # `_release` repeats it.
             await self._see_out()
@@ -206,9 +207,6 @@ class ServerTurn(Turn):
         self.id = id_
         if self.phase is Phase.SENT:
             self._move(Phase.ACCEPTED)
-
-    def _has_begun(self) -> bool:
-        return self.phase is Phase.RUNNING or self.is_over()
 
     async def _see_out(self) -> None:
         """When this returns, nothing that the turn set to work is working, but for the commands
@@ -423,7 +421,7 @@ class ServerTurn(Turn):
     # Input while it runs
 
     async def steer(self, items: list[raw.UserInput], marker: str | None = None) -> None:
-        await self.moved.until(lambda: self._has_begun() or self.finished.done)
+        await self.moved.until(lambda: self.has_begun() or self.finished.done)
         if self.id is None or self.is_over() or self.finished.done:
             raise ValidationError("the turn has ended, so it cannot be steered")
         params: raw.TurnSteerParams = {
@@ -479,24 +477,9 @@ class ServerTurn(Turn):
         return self.was_sent or (self._holds_thread and self.thread.goal.is_active)
 
     async def _keep_interrupting(self) -> None:
-        host, feed = self._host, self.thread.feed
         with contextlib.suppress(CodexError):
             await self.side_work.pause_goal()  # First, or Codex would go on with another turn.
-        deadline = host.now() + (self._link.peer.timeout or 120)
-        # Before `turn/started` the server refuses an interrupt, and the turn runs on.
-        await host.until_within(self.moved, self._has_begun, 0.5)
-        pause = 0.02
-        while not self.is_over() and host.now() < deadline:
-            # A review runs as an inner turn, and only that one's id stops it.
-            inner = feed.active if self._request.method == REVIEW else None
-            if self.id is not None and await self._link.interrupt(self.thread.id, inner or self.id):
-                pause = 2
-            ready = self.is_over if self._has_begun() else self._has_begun
-            await host.until_within(self.moved, ready, pause)
-            pause = min(pause * 2, 2)
-        if not self.is_over():
-            feed.disown(self.id)
-            feed.mark_idle()
+        if not await interrupt_until_over(self, self.thread, self._request.method == REVIEW):
             self.abandon(CodexTimeoutError("codex did not stop the turn"))
 
     async def kill_leftovers(self) -> None:

@@ -139,6 +139,9 @@ class Turn(ABC):
         """Whether it has begun, or is waiting behind another turn."""
         return self.finished.done or not self._reached <= {Phase.PREPARING, Phase.SENT}
 
+    def has_begun(self) -> bool:
+        return self.phase is Phase.RUNNING or self.is_over()
+
     def is_over(self) -> bool:
         """Whether Codex has ended it, or no more will be heard."""
         return self.was_sent and self.phase not in WITH_CODEX

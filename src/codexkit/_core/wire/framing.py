@@ -58,8 +58,9 @@ def parse(text: bytes, on_junk: Callable[[bytes], object]) -> list[Any]:
     try:
         # One call for all lines is a quarter faster. The line feeds stay, so that no string can
         # span two lines.
-        values: list[Any] = orjson.loads(b"[%b]" % text.replace(b"\n", b"\n,"))
-        if len(values) == text.count(b"\n") + 1:
+        listed = text.replace(b"\n", b"\n,")
+        values: list[Any] = orjson.loads(b"[%b]" % listed)
+        if len(values) == len(listed) - len(text) + 1:  # the number of lines
             return values
     except orjson.JSONDecodeError:
         pass

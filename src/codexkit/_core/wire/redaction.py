@@ -25,11 +25,13 @@ _ALL_ERROR: set[raw.NotificationMethod] = {
 
 
 def scrub_notification(message: raw.ServerNotification, scrub: Scrub) -> None:
-    with contextlib.suppress(*MALFORMED):
+    try:
         if message["method"] in _ALL_ERROR:
             _everything(message["params"], scrub)
         elif message["method"] == "turn/completed":
             _everything(message["params"]["turn"].get("error"), scrub)
+    except MALFORMED:
+        pass
 
 
 def scrub_result(result: Any, scrub: Scrub) -> None:
