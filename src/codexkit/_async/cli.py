@@ -54,6 +54,10 @@ class AsyncCodexCli(aio.Entered):
         """Stop whatever is still running."""
         await self._children.close()
 
+    @property
+    def closed(self) -> bool:
+        return self._children.is_closed
+
     async def run(
         self,
         command: cli.Command,

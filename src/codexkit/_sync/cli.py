@@ -55,6 +55,10 @@ class CodexCli(threaded.Entered):
         """Stop whatever is still running."""
         self._children.close()
 
+    @property
+    def closed(self) -> bool:
+        return self._children.is_closed
+
     def run(
         self,
         command: cli.Command,

@@ -30,12 +30,13 @@ if TYPE_CHECKING:
     from codexkit_protocol import raw
 
 _SCRIPT_RUNNING = "Script running with cell ID "
-# Each line that says something of a thread's settings, tools, instructions or scripts has one.
+# Each line about a thread's settings, tools, instructions, scripts or total has one.
 OPENING_MARKS = (
     '"type":"session_meta"',
     '"type":"thread_settings_applied"',
     '"type":"turn_context"',
     '"type":"turn_aborted"',
+    '"type":"token_count"',
     '"role":"developer"',
     '"name":"wait"',
     _SCRIPT_RUNNING,

@@ -44,4 +44,5 @@ def _stored(source: Path | bytes | None, note: Note | None, asked: str | None) -
             rollout.forked_from,
             note is not None,
             tools is None or rollout.has_running_script(),
+            rollout.total(),
         )

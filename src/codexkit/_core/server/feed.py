@@ -89,9 +89,9 @@ class Feed:
         self._held: list[raw.ServerNotification] | None = None
         self._disowned: str | None = None
 
-    def begin(self, *, is_new: bool, is_running: bool) -> None:
+    def begin(self, *, is_new: bool, is_running: bool, stored_total: Usage | None) -> None:
         """The thread has been opened."""
-        self.tokens = RunningTotal(Usage() if is_new else None)
+        self.tokens = RunningTotal(Usage() if is_new else None, stored_total)
         self.active = _UNNAMED if is_running else None
 
     def forget_turns(self) -> None:

@@ -130,12 +130,12 @@ class ServerThread:
 
     async def _open_guarded(self, how: Opening, made: opening.Plan) -> None:
         if not (wanted := self.handlers.tool_guards):
-            return self._adopt(how.method, await self._request(how, made))
+            return self._adopt(how.method, made, await self._request(how, made))
         self._unhook()
         guards, params, had = self.services.guards(), made.params, self.info
         self._hook_secret, params["config"] = guards.install(self, params.get("config") or {})
         try:
-            self._adopt(how.method, await self._request(how, made))
+            self._adopt(how.method, made, await self._request(how, made))
             await guards.check(self, await self.settings.config())
         except Exception:
             self._unhook()
@@ -174,7 +174,9 @@ class ServerThread:
         self.services.notices.add(self.id, self.goal.paused_warning())
         return reply
 
-    def _adopt(self, method: raw.RequestMethod, reply: settings.OpenReply) -> None:
+    def _adopt(
+        self, method: raw.RequestMethod, made: opening.Plan, reply: settings.OpenReply
+    ) -> None:
         try:
             thread = reply["thread"]
             self.settings.replace(settings.of_reply(reply))
@@ -186,7 +188,9 @@ class ServerThread:
         status = thread.get("status")
         is_running = isinstance(status, dict) and status.get("type") == "active"
         self.feed.begin(
-            is_new=method == opening.START, is_running=is_running and method == opening.RESUME
+            is_new=method == opening.START,
+            is_running=is_running and method == opening.RESUME,
+            stored_total=made.found.stored.total if made.found else None,
         )
 
     async def resume(self, how: Opening, handlers: Handlers) -> None:

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from ...errors import ValidationError
+from ...usage import Usage
 from .access import Choice
 
 if TYPE_CHECKING:
@@ -24,6 +25,7 @@ class StoredThread(NamedTuple):
     has_note: bool = False
     may_have_script: bool = True
     """Whether a code-mode script may still be running, if the thread has stayed loaded."""
+    total: Usage | None = None
 
 
 class Note(NamedTuple):

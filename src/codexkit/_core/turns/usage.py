@@ -45,10 +45,10 @@ def spent(before: Usage, after: Usage) -> Usage | None:
 
 
 class RunningTotal:
-    """A thread's total, as last reported."""
+    """A thread's total, as last reported. Until then, `stored` tells a repeat from a new call."""
 
-    def __init__(self, total: Usage | None) -> None:
-        self._total, self._window = total, 0
+    def __init__(self, total: Usage | None, stored: Usage | None = None) -> None:
+        self._total, self._stored, self._window = total, stored, 0
         self.was_repeat = False  # The last report told of no new call, as after a failed one.
         # A call that finishes just as its turn is interrupted is counted, but not reported.
         self._may_be_behind = False
@@ -61,6 +61,8 @@ class RunningTotal:
     ) -> None:
         """`meter` is that of the turn that we are running, if there is one."""
         before, total = self._total, from_server(report["total"])
+        if before is None and total == self._stored and not (meter and meter.model_has_answered):
+            before = total
         # The report that a resume replays may be stale, and may name the turn before.
         has_gap = meter is not None and meter.has_gap
         if has_gap and before and total.total_tokens < before.total_tokens:
@@ -87,7 +89,7 @@ class Meter:
         self._used: Usage | None = None
         self._maybe_repeat = self._has_failed_call = False
         self._silent_call: Usage | None = None  # It made no item, as a script may not; or a repeat.
-        self._model_has_answered = self._is_compacting = False
+        self.model_has_answered = self._is_compacting = False
         self.call_may_have_ended = False  # since the last report
         self.has_gap = self._unknowable = self._may_have_missed = False
 
@@ -104,7 +106,7 @@ class Meter:
         self._is_compacting = True
 
     def mark_model_output(self, call_may_have_ended: bool) -> None:
-        self._model_has_answered = True
+        self.model_has_answered = True
         self.call_may_have_ended |= call_may_have_ended
 
     def report(self, before: Usage | None, total: Usage, last: Usage, window: int) -> None:
@@ -115,7 +117,7 @@ class Meter:
             used = spent(before, total)
         else:
             # With no earlier total, a report that precedes the model's output may be a repeat.
-            used = last if self._model_has_answered else None
+            used = last if self.model_has_answered else None
             self._silent_call = None if used else last
             self._unknowable |= self._is_compacting and used is None
         if used is not None:
@@ -132,7 +134,7 @@ class Meter:
             or (self._maybe_repeat and status != "completed")
         ):
             return None
-        if self._used is None and status == "failed" and not self._model_has_answered:
+        if self._used is None and status == "failed" and not self.model_has_answered:
             return Usage()  # The first call was refused.
         if self._silent_call and status == "completed" and not self._has_failed_call:
             return self._silent_call + (self._used or Usage())
