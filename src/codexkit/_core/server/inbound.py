@@ -121,7 +121,7 @@ class Inbound:
         self._answer(asked, reply)
 
     async def _with_visible_images(
-        self, call: raw.DynamicToolCallParams, result: raw.DynamicToolCallResponse
+        self, call: raw.DynamicToolCallParams, result: replies.ToolResult
     ) -> raw.DynamicToolCallResponse:
         """Code mode would turn an image into text, so it goes into the history instead."""
         content = result.get("contentItems") or []

@@ -4,7 +4,7 @@ decision approves. Anything doubtful raises, which declines."""
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypedDict
 
 from codexkit_protocol import types
 
@@ -31,6 +31,15 @@ _LEGACY_DECISIONS: dict[Decision, raw.ReviewDecision] = {
     "decline": _DENIED,
     "cancel": "abort",
 }
+
+
+if TYPE_CHECKING:
+
+    class ToolResult(TypedDict):
+        """The one form of a tool's response that the SDK reads. `tool_result` checks it."""
+
+        contentItems: list[raw.DynamicToolCallOutputContentItem]
+        success: bool
 
 
 class Reply(NamedTuple):
@@ -142,7 +151,8 @@ def image_content(url: str) -> raw.InputImageDynamicToolCallOutputContentItem:
 def tool_result(
     content: list[raw.DynamicToolCallOutputContentItem], success: bool
 ) -> raw.DynamicToolCallResponse:
-    return {"contentItems": content, "success": success}
+    result: ToolResult = {"contentItems": content, "success": success}
+    return result
 
 
 def declined(method: str, error: BaseException | None = None) -> Reply:
