@@ -44,7 +44,7 @@ def test_a_guard_sees_each_kind_of_call_and_can_deny_it(local, model, name):
 
     seen, patched = [], f"{model.workspace}/in/../b"
     model.script(shell("touch a"), edit(patched, "x"), call("deploy", {"env": "x"}), GREET)
-    model.script(call("get_goal"), "ok")
+    model.script(call("view_image", {"path": "a.png"}), "ok")
     thread = local.thread_start(model=name, before_tool=guard, tools=[deploy], mcp_servers=DEMO)
     with thread.turn("go") as turn:
         events = [event for event in turn.stream() if event.method == "hook/completed"]
@@ -53,13 +53,13 @@ def test_a_guard_sees_each_kind_of_call_and_can_deny_it(local, model, name):
         ("patch", "apply_patch", "", ["b"], thread.id),
         ("python", "deploy", "", [], thread.id),
         ("mcp", "mcp__demo__greet", "", [], thread.id),
-        ("other", "get_goal", "", [], thread.id),
+        ("other", "view_image", "", [], thread.id),
     ]
     assert [path.name for path in model.workspace.iterdir()] == [".git"]
     result, reasons = turn.result(), [f"No {kind}." for kind, *_ in seen]
     assert [denial.reason for denial in result.denials] == reasons
     for shown in (model.requests[-1].tool_outputs, events, result.warnings):
-        assert all(reason in repr(own) for reason, own in zip(reasons, shown, strict=True))
+        assert all(text[:-1] in repr(own) for text, own in zip(reasons, shown, strict=True))
 
 
 def test_a_patch_inside_a_shell_command_shows_its_paths(local, model):

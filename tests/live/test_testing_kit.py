@@ -80,7 +80,7 @@ def test_a_script_reads_the_same_in_code_mode_and_with_direct_calls(api):
             items = codex.run("go", tools=[stock], **options).items
         request = model.requests[-1]
         assert (request.model, request.offers("exec")) == (name or DEFAULT_MODEL, name is None)
-        assert {"exec_command", "create_goal"} <= request.tools.keys()
+        assert {"exec_command", "view_image"} <= request.tools.keys()
         timeless = r"(Chunk ID|Wall time).*\n|Output:\n(?=Exit code)"
         outputs = [re.sub(timeless, "", text) for text in request.tool_outputs]
         tool = request.tools["stock"]

@@ -61,7 +61,8 @@ def test_the_report_between_two_real_releases(tmp_path):
 
 @pytest.mark.timeout(1800)
 def test_the_whole_suite_passes_on_the_newest_release(tmp_path):
+    """But for the tests of facts, which are there to fail when a release changes one."""
     checkout = Checkout(tmp_path)
     checkout.succeeds("-m", "generator", "sync", "--version", NEWEST_TRIED)
     checkout.succeeds("-m", "mypy", "src", "generated")
-    checkout.succeeds("-m", "pytest", "-q", "--tb=short", "-n", "auto")
+    checkout.succeeds("-m", "pytest", "-q", "--tb=short", "-n", "auto", "--ignore=tests/facts")

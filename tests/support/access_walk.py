@@ -9,12 +9,13 @@ from collections import Counter
 import psutil
 
 from codexkit import CodexError, CodexTimeoutError
+from tests.support.data import DEFAULT_MODEL
 from tests.support.obedient import FULL_ACCESS, compress, configure, obedient, writable
 from tests.support.servers import RemoteServer
 from tests.support.waiting import eventually
 
 MODES = ["read-only", "workspace-write", "danger-full-access"]
-MODELS = ["gpt-6.2-sol", "gpt-6.2-sol-b", "gpt-6.2-sol-c"]
+MODELS = [DEFAULT_MODEL, f"{DEFAULT_MODEL}-b", f"{DEFAULT_MODEL}-c"]
 CLIENTS = ["a", "b", "remote", "exec"]
 TURNS_PER_THREAD = 25  # Then it is given up, so that requests stay small.
 

@@ -1,4 +1,5 @@
 import base64
+import json
 import re
 import sys
 from pathlib import Path
@@ -18,7 +19,11 @@ AWKWARD = [
     "two\nlines\r\n\ttab",
     "😀\u2028é\x7f",
 ]
-DEFAULT_MODEL = "gpt-6.2-sol"  # of the pinned binary: code mode, multi-agent v2
+_CATALOGUE = json.loads((Path(__file__).parents[2] / "upstream/models.json").read_bytes())["models"]
+# Of the pinned binary: code mode, multi-agent v2.
+DEFAULT_MODEL = min(_CATALOGUE, key=lambda own: (own["visibility"] != "list", own["priority"]))[
+    "slug"
+]
 DIRECT_MODEL = "mock-model"  # not in the catalogue: direct calls, multi-agent v1
 MCP_SERVER = {"command": sys.executable, "args": [str(Path(__file__).with_name("mcp_server.py"))]}
 MISSING_ID = "01990000-0000-7000-8000-000000000000"

@@ -19,8 +19,10 @@ try {
 }"""
 # Writes each kind of result as a direct call would show it.
 _CALL = r"""
-  if (!(name in tools)) throw `unsupported call: ${name}`;
-  const result = await tools[name](JSON.parse(json));
+  const isIt = (own) => own.endsWith(`__${name}`) && !own.startsWith("mcp__");
+  const found = name in tools ? name : ALL_TOOLS.map((own) => own.name).find(isIt);
+  if (!found) throw `unsupported call: ${name}`;
+  const result = await tools[found](JSON.parse(json));
   if (typeof result?.output === "string" && "wall_time_seconds" in result) {
     text([
       result.chunk_id && `Chunk ID: ${result.chunk_id}`,

@@ -159,6 +159,9 @@ def _custom_call(name: str, text: str) -> Event:
 
 
 def _tool_call(request: ModelRequest, name: str, arguments: str, namespace: str | None) -> Event:
+    if namespace is None and not request.offers(name):  # Releases move Codex's own tools about.
+        groups = (own for own in request.tools if not own.startswith("mcp__"))
+        namespace = next((own for own in groups if request.offers(name, own)), None)
     if request.offers("exec") and not request.offers(name, namespace):
         return _custom_call("exec", _code_mode.call_script(name, arguments, namespace))
     item = {"type": "function_call", "name": name, "arguments": arguments}

@@ -9,7 +9,7 @@ from __future__ import annotations
 import contextlib
 from typing import TYPE_CHECKING
 
-from ...errors import JsonRpcError
+from ...errors import CodexError, JsonRpcError
 from ...turn_result import Status
 from ..turns.life import Observers
 from ..turns.phases import Phase
@@ -93,17 +93,24 @@ class Pursuit(ServerTurn):
         """Wait for Codex to start one. If it does not, the call has ended."""
         thread = self.thread
 
+        def is_behind() -> bool:
+            return self._may_be_behind or not thread.is_subscribed
+
         def is_settled() -> bool:
-            return self.has_begun() or self._is_called_off() or not thread.goal.is_active
+            # The end of a goal is told also to a connection that has missed its turns.
+            is_expected = thread.goal.is_active or is_behind()
+            return self.has_begun() or self._is_called_off() or not is_expected
 
         for _ in range(_LOOKS):
-            if self._may_be_behind or not thread.is_subscribed:
+            if is_behind():
                 await self._find_missed_turn()
             thread.feed.deliver()
             if await self._host.until_within(self.moved, is_settled, _LOOK_EVERY):
                 break
         if self.has_begun():
             return True
+        if is_behind() and not self._is_called_off():
+            raise CodexError("cannot follow the goal's turns after the connection was dropped")
         self._is_pursuing = False
         await self.side_work.pause_goal()
         await thread.stop_goal()
