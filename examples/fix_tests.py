@@ -28,7 +28,7 @@ def guard(call: ToolCall) -> Deny | None:
 
 def verify(answer: str) -> Continue | None:
     # The tests run what the agent wrote, so they too belong in a sandbox.
-    sandbox = types.ReadOnlySandboxPolicy()
+    sandbox = types.WorkspaceWriteSandboxPolicy()
     tests = codex.rpc.command_exec(command=sys.argv[1:], sandbox_policy=sandbox, timeout_ms=100_000)
     output = (tests.stdout + tests.stderr)[-4000:]
     return Continue(f"The tests still fail:\n{output}") if tests.exit_code else None

@@ -102,11 +102,12 @@ def git(folder, *arguments):
 def test_fix_tests(run, model, succeeds):
     code, tests = model.workspace / "maths.py", model.workspace / "test_maths.py"
     code.write_text("double = lambda n: n\n")
-    tests.write_text(test := "from maths import double\nassert double(2) == 4, 'not four'\n")
+    tests.write_text(test := "import maths\ndef test(): assert maths.double(2) == 4, 'not four'\n")
     model.script(edit("test_maths.py", ""), edit("maths.py", "double = lambda n: 3\n"), "Fixed.")
     model.script(*[edit("maths.py", "double = lambda n: 2 * n\n")] if succeeds else [])
     model.default = "Fixed." if succeeds else shell("echo '# Hm.' >> maths.py")
-    printed = run("fix_tests", sys.executable, "-B", "test_maths.py", status=0 if succeeds else 1)
+    (model.workspace / ".gitignore").write_text("__pycache__\n")
+    printed = run("fix_tests", sys.executable, "-m", "pytest", "-q", status=0 if succeeds else 1)
     assert "denied: Fix the code" in printed and "not four" in model.requests[3].prompt
     assert tests.read_text() == test
     if succeeds:

@@ -172,3 +172,14 @@ def test_print_progress_shows_plans_questions_and_denials(local, model, capsys):
     thread.run("plan", mode="plan")
     lines = {line[7:] for line in capsys.readouterr().out.splitlines()}
     assert {"! denied: Keep it.", "? Run id", "- [x] Read", "- [ ] Write", "> 1. Go"} <= lines
+
+
+def test_it_hears_another_clients_turn(api, model, server):
+    gate, seen = threading.Event(), []
+    model.script(pause(gate) + say("Theirs."))
+    with api.connect(server.url, server.token) as a, api.connect(server.url, server.token) as b:
+        turn = a.thread_start().turn("go")
+        model.wait_for_requests(1)
+        watched = b.attach(turn.thread_id, turn.id, on_event=seen.append)
+        gate.set()
+        assert watched.result().final_response == "Theirs." and is_end(seen[-1])
