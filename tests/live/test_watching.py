@@ -7,7 +7,7 @@ import time
 import pytest
 
 from codexkit import AsyncCodex, CodexTimeoutError, Deny, PendingRequest, print_progress
-from codexkit.testing import call, edit, fail, pause, plan, shell, spawn, stream
+from codexkit.testing import call, edit, fail, pause, plan, say, shell, spawn, stream
 from tests.support.data import echo
 from tests.support.waiting import FOREVER, expire
 
