@@ -28,7 +28,7 @@ RENAMED = [
     ("nextCursor", "ThreadListResponse", "_async/link.py"),
     ("reasoningEffort", "ThreadResumeResponse", "server/settings.py"),
     ("sandboxPolicy", "ThreadSettingsUpdateParams", "server/settings.py"),
-    ("dynamicTools", "ThreadStartParams", "_async/client.py"),
+    ("dynamicTools", "ThreadStartParams", "_async/openings.py"),
     ("userAgent", "InitializeResponse", "rpc/peer.py"),
     ("commandExecution", "ThreadItem", "turns/transcript.py"),
     ("partial_answer", "MessagePhase", "turns/answer.py"),
