@@ -4,6 +4,7 @@ reconnects, cancels and closes, in any order."""
 import logging
 from unittest import mock
 
+import pytest
 from hypothesis import Phase, settings, strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
@@ -194,3 +195,16 @@ class Interleavings(RuleBasedStateMachine):
 
 TestInterleavings = Interleavings.TestCase
 TestInterleavings.settings = settings(phases=[Phase.generate])  # Shrinking takes minutes.
+
+
+def test_a_stop_that_does_not_reach_a_sub_agent_is_an_error():
+    state = Interleavings()
+    state.connect(rounds=3)
+    state.start_turn(index=0, words={"spawn"}, timeout=None, rounds=4)
+    state.cancel(pick=0)
+    state.server_works(pick=0, steps=6)
+    state.time_passes(4)
+    with pytest.raises(CodexError, match="did not confirm"):
+        state.turns["0 spawn"].result()
+    assert state.turns["0 spawn"].has_ended
+    state.teardown()

@@ -473,6 +473,9 @@ class ServerTurn(Turn):
         if self.was_sent:
             self._host.background(self._keep_interrupting(), self.abandon)
 
+    def _has_agents_at_work(self) -> bool:
+        return self.side_work.has_agents_at_work
+
     def _has_work_to_stop(self) -> bool:
         return self.was_sent or (self._holds_thread and self.thread.goal.is_active)
 

@@ -213,10 +213,18 @@ class Turn(ABC):
             self._error = self._error or reason
         if not self._has_work_to_stop():
             return self._finish()
-        silence = CodexTimeoutError(f"codex did not confirm the stop within {CONFIRM_WAIT:g} s")
-        self._timers.append(self._host.later(CONFIRM_WAIT, lambda: self._finish(silence)))
+        self._timers.append(self._host.later(CONFIRM_WAIT, self._finish_unconfirmed))
         self._interrupt()
         self.moved.fire()
+
+    def _finish_unconfirmed(self) -> None:
+        silence = CodexTimeoutError(f"codex did not confirm the stop within {CONFIRM_WAIT:g} s")
+        if self._has_agents_at_work():  # Then it does not help that the turn itself has ended.
+            self._error = self._error or silence
+        self._finish(silence)
+
+    def _has_agents_at_work(self) -> bool:
+        return False
 
     def _has_work_to_stop(self) -> bool:
         return self.was_sent
