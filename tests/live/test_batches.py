@@ -1,3 +1,4 @@
+import dbm.dumb
 import shelve
 import sqlite3
 import threading
@@ -38,10 +39,10 @@ def test_a_tasks_options_outrank_those_of_the_batch(codex, model):
 
 def test_what_has_succeeded_is_skipped_and_what_has_failed_is_tried_again(local, model, tmp_path):
     model.default = lambda request: fail(400) if request.prompt == "bad" else echo(request)
-    with shelve.open(tmp_path / "done") as done:
+    with shelve.Shelf(dbm.dumb.open(tmp_path / "done")) as done:
         assert len(list(local.map(tasks("a", "bad", "c"), done=done))) == 3
     model.default = echo
-    with shelve.open(tmp_path / "done") as done:
+    with shelve.Shelf(dbm.dumb.open(tmp_path / "done")) as done:
         outcomes = list(local.map(tasks("a", "bad", "c"), done=done))
         assert [(own.index, own.key) for own in outcomes] == [(1, "bad")]
         assert Outcome.from_dict(done["c"]).result.final_response == "re: c" and len(done) == 3

@@ -133,7 +133,7 @@ class Batch:
 
     def _next_outcome(self) -> Outcome[Any]:
         self._shell.until(self._changed, lambda: bool(self._done))
-        outcome = self._running.pop(self._done.popleft()).outcome()
-        if self._checkpoint:
-            self._checkpoint.save(outcome)
-        return outcome
+        if self._checkpoint:  # All that have finished, since the caller may take long over one.
+            for index in list(self._done):
+                self._checkpoint.save(self._running[index].outcome())
+        return self._running.pop(self._done.popleft()).outcome()
