@@ -71,6 +71,12 @@ def test_the_keywords_of_a_method_resolve_too():
         assert {"effort", "sandbox", "tools", "on_approval"} <= set(typing.get_type_hints(keywords))
 
 
+def test_the_app_servers_core_is_not_loaded_until_a_client_needs_it():
+    code = "from codexkit import Codex; import sys; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert {"codexkit._core.server.server", "codexkit._core.server.thread"}.isdisjoint(loaded)
+
+
 def test_what_only_annotations_need_is_not_loaded_otherwise():
     code = "from codexkit import Codex, CodexExec; import sys; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()

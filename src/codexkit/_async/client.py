@@ -19,9 +19,7 @@ from codexkit_protocol.option_names import WIRE_NAMES
 from .._core.server import opening
 from .._core.server.handlers import Handlers
 from .._core.server.opening import Opening
-from .._core.server.server import Server
 from .._core.server.settings import SANDBOX_KEYS
-from .._core.server.thread import ServerThread
 from .._core.wire import decoding, framing
 from .._core.wire.framing import MAX_MESSAGE_SIZE
 from .._inputs.options import (
@@ -34,7 +32,6 @@ from .._inputs.options import (
     seconds,
 )
 from .._io import aio
-from .._system import servers
 from .._system.launcher import Launcher
 from ..errors import ValidationError
 from ..results import Outcome
@@ -55,6 +52,7 @@ from .turn import AsyncTurn
 if TYPE_CHECKING:
     from codexkit_protocol import raw
 
+    from .._core.server.server import Server
     from .._core.server.turn import ServerTurn
 
 T = TypeVar("T")
@@ -83,6 +81,8 @@ class AsyncCodex(aio.Entered):
         restart: bool = False,
         **options: Unpack[hints.LocalOptions],
     ) -> None:
+        from .._system import servers
+
         setup = ClientSetup(options)
         launcher = Launcher(options)
         setup.home = launcher.home
@@ -114,6 +114,7 @@ class AsyncCodex(aio.Entered):
         An idle one is pinged every `keepalive` seconds. Paths name the server's files.
         """
         from .._core.transport.endpoint import Endpoint
+        from .._system import servers
 
         connect_limit = seconds(connect_timeout, "connect_timeout") or FOREVER
         ping_interval = seconds(keepalive, "keepalive") or None
@@ -161,7 +162,7 @@ class AsyncCodex(aio.Entered):
 
     async def thread_start(self, **options: Unpack[hints.StartOptions]) -> AsyncThread:
         """Start a conversation. `codexkit.options.StartOptions` lists the options."""
-        thread = ServerThread(self._server.services, *self._openings.starting(options))
+        thread = self._server.new_thread(*self._openings.starting(options))
         await self._shell.perform(thread.open)
         return AsyncThread(self._link, thread)
 
@@ -308,7 +309,7 @@ class AsyncCodex(aio.Entered):
         names |= OF_ONE_CALL
         for_turn = {name: value for name, value in options.items() if name in names}
         for_thread = {name: value for name, value in options.items() if name not in names}
-        thread = ServerThread(self._server.services, *self._openings.starting(for_thread))
+        thread = self._server.new_thread(*self._openings.starting(for_thread))
         request = prompt_request(self._link, prompt, output, for_turn)
         if any(for_thread.get(name) for name in SANDBOX_KEYS):
             request = request._replace(is_read_only=False)

@@ -17,6 +17,7 @@ from codexkit_protocol.options import (
     ThreadTurnsOptions as ThreadTurnsOptions,
 )
 
+from .._core.server.thread import ServerThread as ServerThread
 from .._core.server.turn import ServerTurn as ServerTurn
 from .._core.turns import turn
 from ..inputs import Prompt as Prompt, TurnInput as TurnInput

@@ -8,7 +8,6 @@ import weakref
 from collections.abc import AsyncIterator, Callable
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from .._core.server.server import Server
 from .._core.wire import decoding, framing
 from .._inputs.options import count, finite_seconds
 from ..errors import ProtocolError
@@ -16,6 +15,8 @@ from .client_setup import ClientSetup
 
 if TYPE_CHECKING:
     from codexkit_protocol import raw
+
+    from .._core.server.server import Server
 
     _Paged = (
         raw.ModelListParams

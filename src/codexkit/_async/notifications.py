@@ -10,7 +10,7 @@ from typing import Self
 from codexkit_protocol import types
 
 from .._core.runtime.signals import Future
-from .._core.server.router import Subscription
+from .._core.server.subscription import Subscription
 from .._core.wire import decoding
 from .._inputs.options import seconds
 from ..errors import CodexTimeoutError

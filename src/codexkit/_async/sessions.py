@@ -6,16 +6,18 @@ import threading
 import weakref
 from collections import OrderedDict
 from collections.abc import Callable, Mapping, MutableMapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from .._core.server.handlers import GUARDS
 from .._core.server.opening import MCP_SERVERS, START, Opening
-from .._core.server.server import Server
-from .._core.server.thread import ServerThread
 from .._inputs.options import count
 from .._io import aio
 from ..errors import ValidationError
 from .openings import Openings, checked_id
+
+if TYPE_CHECKING:
+    from .._core.server.server import Server
+    from .._core.server.thread import ServerThread
 
 
 class Sessions:
@@ -58,7 +60,7 @@ class Sessions:
                 stored = self._shell.enter(lambda: server.thread_to_resume(how, handlers))
                 if not stored.is_deleted:
                     return stored
-            return ServerThread(server.services, start, first_handlers)
+            return server.new_thread(start, first_handlers)
 
         thread = self._find(key, make)
         if thread.info:  # It has been open here.

@@ -20,9 +20,7 @@ from codexkit_protocol.option_names import WIRE_NAMES
 from .._core.server import opening
 from .._core.server.handlers import Handlers
 from .._core.server.opening import Opening
-from .._core.server.server import Server
 from .._core.server.settings import SANDBOX_KEYS
-from .._core.server.thread import ServerThread
 from .._core.wire import decoding, framing
 from .._core.wire.framing import MAX_MESSAGE_SIZE
 from .._inputs.options import (
@@ -35,7 +33,6 @@ from .._inputs.options import (
     seconds,
 )
 from .._io import threaded
-from .._system import servers
 from .._system.launcher import Launcher
 from ..errors import ValidationError
 from ..results import Outcome
@@ -56,6 +53,7 @@ from .turn import Turn
 if TYPE_CHECKING:
     from codexkit_protocol import raw
 
+    from .._core.server.server import Server
     from .._core.server.turn import ServerTurn
 
 T = TypeVar("T")
@@ -84,6 +82,8 @@ class Codex(threaded.Entered):
         restart: bool = False,
         **options: Unpack[hints.LocalOptions],
     ) -> None:
+        from .._system import servers
+
         setup = ClientSetup(options)
         launcher = Launcher(options)
         setup.home = launcher.home
@@ -115,6 +115,7 @@ class Codex(threaded.Entered):
         An idle one is pinged every `keepalive` seconds. Paths name the server's files.
         """
         from .._core.transport.endpoint import Endpoint
+        from .._system import servers
 
         connect_limit = seconds(connect_timeout, "connect_timeout") or FOREVER
         ping_interval = seconds(keepalive, "keepalive") or None
@@ -162,7 +163,7 @@ class Codex(threaded.Entered):
 
     def thread_start(self, **options: Unpack[hints.StartOptions]) -> Thread:
         """Start a conversation. `codexkit.options.StartOptions` lists the options."""
-        thread = ServerThread(self._server.services, *self._openings.starting(options))
+        thread = self._server.new_thread(*self._openings.starting(options))
         self._shell.perform(thread.open)
         return Thread(self._link, thread)
 
@@ -301,7 +302,7 @@ class Codex(threaded.Entered):
         names |= OF_ONE_CALL
         for_turn = {name: value for name, value in options.items() if name in names}
         for_thread = {name: value for name, value in options.items() if name not in names}
-        thread = ServerThread(self._server.services, *self._openings.starting(for_thread))
+        thread = self._server.new_thread(*self._openings.starting(for_thread))
         request = prompt_request(self._link, prompt, output, for_turn)
         if any(for_thread.get(name) for name in SANDBOX_KEYS):
             request = request._replace(is_read_only=False)

@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Any
 
 from .._core.server.handlers import Handlers
 from .._core.server.settings import SANDBOX_KEYS
-from .._core.server.thread import ServerThread
 from .._core.server.turn_request import PROMPT, TurnRequest
 from .._core.turns.life import Observer
 from .._core.wire import decoding, framing
@@ -24,6 +23,7 @@ from .link import Link
 if TYPE_CHECKING:
     from codexkit_protocol import raw
 
+    from .._core.server.thread import ServerThread
     from .._core.server.turn import ServerTurn
     from .._core.turns.companions import Companion
 

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Any, Self, TypeVar, Unpack, overload
 
 from codexkit_protocol import types
 
-from .._core.server.thread import ServerThread
 from .._core.server.turn_request import COMPACT, REVIEW, TurnRequest
 from .._core.wire import decoding
 from .._inputs.options import encode_options
@@ -29,7 +28,10 @@ class Thread:
     """Its turns run one after another, in the order that they were asked for."""
 
     def __init__(
-        self, link: Link, state: ServerThread, on_use: Callable[[], object] = lambda: None
+        self,
+        link: Link,
+        state: hints.ServerThread,
+        on_use: Callable[[], object] = lambda: None,
     ) -> None:
         self._link, self._state, self._on_use = link, state, on_use
 

@@ -16,13 +16,14 @@ from ..turns import access, stored
 from ..turns.access import Choice, Sandbox
 from ..wire import config_keys
 from . import settings
-from .services import Services
 from .settings import Settings
-from .stored_reader import Found
 from .thread_settings import UPDATE, ThreadSettings
 
 if TYPE_CHECKING:
     from codexkit_protocol import raw
+
+    from .services import Services
+    from .stored_reader import Found
 
     Params: TypeAlias = raw.ThreadStartParams | raw.ThreadResumeParams | raw.ThreadForkParams
 

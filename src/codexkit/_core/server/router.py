@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-from collections import deque
-from collections.abc import Collection
 from typing import TYPE_CHECKING, Any
 
 from ...errors import ProtocolError
-from ..runtime.signals import Signal
 from ..wire import redaction
 from .services import Services
+from .subscription import Subscription
 from .thread import ServerThread
 
 if TYPE_CHECKING:
@@ -26,24 +24,6 @@ _FLOOD: set[raw.NotificationMethod] = {
     "item/started",
     "item/commandExecution/outputDelta",
 }
-
-
-class Subscription:
-    """The notifications that one consumer has yet to read."""
-
-    def __init__(self, methods: Collection[str] | None) -> None:
-        self._methods = methods
-        self.messages: deque[raw.ServerNotification] = deque()
-        self.changed = Signal()
-
-    def offer(self, message: raw.ServerNotification) -> None:
-        if self._methods is None or message["method"] in self._methods:
-            self.messages.append(message)
-            self.changed.fire()
-
-    def end(self) -> None:
-        self.messages.clear()
-        self.changed.fire()
 
 
 class Router:

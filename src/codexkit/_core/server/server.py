@@ -99,6 +99,10 @@ class Server:
         if unload:
             turn.thread.unload_later()
 
+    def new_thread(self, how: Opening, handlers: Handlers) -> ServerThread:
+        """One that has not been opened yet."""
+        return ServerThread(self.services, how, handlers)
+
     async def resume_thread(self, how: Opening, handlers: Handlers) -> ServerThread:
         thread = self.thread_to_resume(how, handlers)
         await thread.resume(how, handlers)
@@ -107,7 +111,7 @@ class Server:
     def thread_to_resume(self, how: Opening, handlers: Handlers) -> ServerThread:
         """The one object that this client has for the thread."""
         known = self.threads.known.get(how.source or "")
-        return known or ServerThread(self.services, how, handlers)
+        return known or self.new_thread(how, handlers)
 
     async def fork_thread(
         self, source_id: str, options: dict[Any, Any], handlers: Handlers
@@ -115,7 +119,7 @@ class Server:
         if (source := self.threads.known.get(source_id)) is not None:
             handlers.inherit(source.handlers)
             options = opening.with_mcp_servers_of(source.options, options)
-        thread = ServerThread(self.services, Opening(opening.FORK, options, source_id), handlers)
+        thread = self.new_thread(Opening(opening.FORK, options, source_id), handlers)
         await thread.open()
         return thread
 

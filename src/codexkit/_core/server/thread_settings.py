@@ -15,11 +15,12 @@ from ..turns.access import Choice, Sandbox
 from ..wire import config_keys
 from ..wire.framing import merged
 from . import settings
-from .link import Link
 from .settings import Settings
 
 if TYPE_CHECKING:
     from codexkit_protocol import raw
+
+    from .link import Link
 
     TurnParams = dict[raw.TurnStartParamsField, Any]
 
