@@ -15,6 +15,10 @@ class Unset(enum.Enum):
 
     UNSET = "UNSET"
 
+    @property
+    def value(self) -> None:  # type: ignore[override]
+        """What an encoder writes that knows enums, but cannot leave a field out."""
+
     def __repr__(self) -> str:
         return "UNSET"
 

@@ -96,6 +96,15 @@ def test_they_mix_with_the_users_own_types():
     assert (again.params, again.event, again.command.json) == (job.params, job.event, True)
 
 
+def test_an_endpoint_with_no_annotation_gives_null_for_what_is_unset():
+    app = fastapi.FastAPI()
+    app.get("/")(lambda: types.ThreadStartParams(model="m"))
+    with TestClient(app) as client:
+        given = client.get("/").json()
+    assert (given["model"], given["service_tier"]) == ("m", None)
+    assert "UNSET" not in given.values()
+
+
 def test_fastapi_takes_them_as_a_body_and_gives_them_as_a_response():
     app = fastapi.FastAPI()
 
