@@ -57,7 +57,7 @@ class Folder:
     """One look at a folder: it remembers which paths lead through no link."""
 
     def __init__(self, real_path: str) -> None:
-        self.root = real_path
+        self.root, self._prefix = real_path, os.path.join(real_path, "")
         self._is_direct: dict[str, bool] = {}
 
     def is_replaced(self) -> bool:
@@ -65,7 +65,7 @@ class Folder:
         return os.path.realpath(self.root) != self.root or os.path.isfile(self.root)
 
     def locate(self, path: str) -> str:
-        return os.path.normpath(os.path.join(self.root, path))
+        return os.path.normpath(self._prefix + path)
 
     def stat(self, path: str) -> os.stat_result | None:
         location = self.locate(path)
