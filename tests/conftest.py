@@ -1,5 +1,6 @@
 import gc
 import os
+import shutil
 import socket
 import sys
 import tempfile
@@ -60,17 +61,28 @@ def no_leaks(codex_bin):
 
 @pytest.fixture(scope="session")
 def bare_machine(tmp_path_factory):
-    """Variables by which Codex reads no profile for a command, and one certificate for a turn."""
+    """Variables by which Codex reads no profile for a command and one certificate for a turn, and
+    does not ask for the distribution's name, which takes fourteen processes at each start."""
     home, certificates = tmp_path_factory.mktemp("user"), tmp_path_factory.mktemp("certificates")
     trustme.CA().cert_pem.write_to_path(home / "one.pem")
-    return {"HOME": home, "SSL_CERT_FILE": home / "one.pem", "SSL_CERT_DIR": certificates}
+    lines = [
+        f"HOME='{home}'",
+        f"SSL_CERT_FILE='{home / 'one.pem'}'",
+        f"SSL_CERT_DIR='{certificates}'",
+    ]
+    if sys.platform == "linux":
+        (home / "lsb_release").symlink_to(shutil.which("false"))
+        lines.append(f'PATH="{home}:${{PATH}}"')
+    return "\n".join(lines) + "\n"
 
 
 @pytest.fixture
 def model(no_leaks, bare_machine):
     with ScriptedModel() as scripted:
         with open(scripted.codex_home / ".env", "a") as file:
-            file.writelines(f"{name}='{path}'\n" for name, path in bare_machine.items())
+            file.write(bare_machine)
+        config = scripted.codex_home / "config.toml"  # Unpacking the skills writes fifty files.
+        config.write_text(f"skills.bundled.enabled = false\n{config.read_text()}")
         yield scripted
 
 
