@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 import contextlib
-import os
 from collections.abc import Iterator, Mapping
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 from ...errors import (
     CodexError,
@@ -24,15 +23,14 @@ from ..turns.transcript import Transcript
 from ..turns.turn import Turn
 from ..wire import decoding
 from ..wire.failures import Failure
-from ..wire.framing import merged
-from . import callbacks, recovery, settings
+from . import callbacks, recovery
 from .callbacks import Job
 from .contexts import OpenItems
 from .follow_ups import FollowUps
 from .interrupting import interrupt_until_over
+from .preparing import Ready, prepare
 from .recovery import Wanted
 from .replies import Reply
-from .settings import Settings
 from .side_work import SideWork
 from .thread import ServerThread
 from .turn_request import COMPACT, PROMPT, REVIEW, TurnRequest
@@ -44,13 +42,6 @@ if TYPE_CHECKING:
     from .thread_settings import TurnParams
 
 _RUNNING = Phase.RUNNING  # Looking up an enum's member for each event would be slow.
-
-
-class _Ready(NamedTuple):
-    params: TurnParams
-    changes: Settings
-    """To the thread's settings, for as long as the turn lasts."""
-    access: object
 
 
 class ServerTurn(Turn):
@@ -109,35 +100,23 @@ class ServerTurn(Turn):
         if self.is_stopping and not self.was_sent and self.thread.goal.is_active:
             await self._stop_goal()
 
-    async def _prepare(self, options: TurnParams) -> _Ready | None:
+    async def _prepare(self, options: TurnParams) -> Ready | None:
         """`None` if the turn has been called off meanwhile."""
-        thread, request = self.thread, self._request
+        thread = self.thread
         await thread.settings.restore()
         await self._wait_for_idle_thread()
         if self._is_called_off():
             return None
-        if request.is_plan:
-            lasting, is_read_only = thread.settings.lasting, request.is_read_only
-            options = merged(
-                options, settings.planning(options, lasting, is_read_only=is_read_only)
-            )
-        asks = self.handlers.wants_approvals
-        params, changes = await thread.settings.for_turn(request.method, options, asks=asks)
-        during = settings.applied(changes, thread.settings.lasting)
-        access = [during.get(key) for key in settings.ACCESS]
-        await thread.scripts.prepare(thread.id, access)
-        await thread.agent_access.prepare(thread.id, access)
-        if self._link.is_remote and request.method == PROMPT and "toolOutput" not in params:
-            params = await self._marked(params)
+        ready = await prepare(thread, self._request, options)
         if self.companions:
-            provider = thread.info and thread.info.get("modelProvider")
+            provider, during = thread.info and thread.info.get("modelProvider"), ready.during
             await self._prepare_companions(Setting(during["cwd"], during["model"], provider))
-        return None if self._is_called_off() else _Ready(params, changes, access)
+        return None if self._is_called_off() else ready
 
     async def _run_once(self, options: TurnParams) -> None:
         if (ready := await self._prepare(options)) is None:
             return
-        thread, method, (params, changes, access) = self.thread, self._request.method, ready
+        thread, method, (params, changes, _, access) = self.thread, self._request.method, ready
         thread.settings.lend(changes)
         self._follow()
         try:
@@ -162,13 +141,6 @@ class ServerTurn(Turn):
             else:
                 feed.went_idle.waiters.append(self.moved.fire)
                 await self.moved
-
-    async def _marked(self, params: TurnParams) -> TurnParams:
-        """`params` with an id by which the turn can be found if the reply is lost."""
-        key: raw.TurnStartParamsField = "clientUserMessageId"
-        if key in params or not await self._link.features.has_field(PROMPT, key):
-            return params
-        return params | {key: os.urandom(16).hex()}
 
     def _follow(self) -> None:
         self.id = self.id if self.is_watched else None
@@ -404,9 +376,8 @@ class ServerTurn(Turn):
         return error
 
     def _usages(self) -> tuple[Usage | None, Usage | None]:
-        is_known = (
-            self._request.method != REVIEW and not self.is_watched
-        )  # A review's is unreported.
+        # Codex does not report a review's.
+        is_known = self._request.method != REVIEW and not self.is_watched
         return self.meter.usage(self._status) if is_known else None, self.thread.feed.tokens.usage()
 
     def _agents_usage(self) -> Mapping[str, Usage | None]:
