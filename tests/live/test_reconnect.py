@@ -7,6 +7,7 @@ import pytest
 from codexkit import TransportClosedError
 from codexkit.testing import call, pause, say, shell, stream
 from tests.support.data import echo, sandbox_of
+from tests.support.obedient import calls_within, obedient, writable
 from tests.support.servers import Proxy
 from tests.support.waiting import FOREVER, eventually, together
 
@@ -166,3 +167,14 @@ def test_a_goal_is_followed_through_the_turns_that_were_missed(codex, proxy, mod
     result, _ = together(lambda: thread.pursue("Tidy up", timeout=40), come_back)
     assert [item.text for item in result.items] == ["One.", "Two.", "Three.", "Done."]
     assert (result.final_response, result.goal.status) == ("Done.", "complete")
+
+
+@pytest.mark.parametrize("stage", [b"direct app-server input", b"commandExecution", b"notLoaded"])
+def test_a_sub_agents_goal_is_ended_through_a_drop(codex, proxy, model, stage):
+    model.default = obedient
+    thread = codex.thread_start(sandbox="danger-full-access")
+    proxy.cut(at=stage)
+    thread.run("spawn goal and $ sleep 0.3 and $ touch done", timeout=30)
+    assert calls_within(model, 0.5) == 0 and proxy.connections == 2
+    assert (model.workspace / "done").exists()
+    assert writable(thread, model.workspace, by="follow ")

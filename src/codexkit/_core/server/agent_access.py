@@ -7,10 +7,9 @@ with the access of the turn that gives it.
 
 from __future__ import annotations
 
-import contextlib
 from typing import TYPE_CHECKING, Any
 
-from ...errors import CodexError, JsonRpcError
+from .archiving import archive, unarchive
 from .link import Link
 from .subagents import SubAgents
 
@@ -37,10 +36,9 @@ class AgentAccess:
         agents = self._subagents.of_root(root)
         if self._may_have_strangers and not only_ours:
             agents |= await self._stored_agents(root)
-        archived = [agent for agent in sorted(agents) if await self._archive(agent)]
-        for agent in sorted(agents) if archived else ():  # Its own agents went along with each.
-            with contextlib.suppress(JsonRpcError):
-                await self._link.call("thread/unarchive", {"threadId": agent})
+        for agent in sorted(agents):
+            await archive(self._link, agent, because="keeps the access of an earlier turn")
+        await unarchive(self._link, agents)
         self._may_have_strangers &= only_ours
 
     async def _stored_agents(self, root: str) -> set[str]:
@@ -59,19 +57,3 @@ class AgentAccess:
             if not (cursor := page.get("nextCursor")):
                 return found
             params["cursor"] = cursor
-
-    async def _archive(self, agent: str) -> bool:
-        link = self._link
-        with contextlib.suppress(JsonRpcError):
-            await link.call("thread/archive", {"threadId": agent})
-            return True
-        # It is in the archive already, or is ephemeral and ends when it is unloaded.
-        await link.call("thread/unsubscribe", {"threadId": agent})
-        with contextlib.suppress(JsonRpcError):
-            thread = (await link.call("thread/read", {"threadId": agent}))["thread"]
-            if thread["status"]["type"] != "notLoaded":
-                raise CodexError(
-                    f"the sub-agent {agent} keeps the access of an earlier turn, and the server "
-                    "will not unload it; run this turn on a new thread"
-                )
-        return False

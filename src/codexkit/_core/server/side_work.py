@@ -14,8 +14,8 @@ from .thread import ServerThread
 
 
 class SideWork:
-    """`commands` are the ids of the turn's own, and grow as it runs. `hear` is the turn's
-    method that gets the notifications of its sub-agents."""
+    """`commands` are the ids of the turn's own, and grow as it runs. `hear` and `fail` are
+    the turn's methods that its sub-agents reach; see `Owner`."""
 
     def __init__(
         self,
@@ -23,9 +23,11 @@ class SideWork:
         handlers: Handlers,
         commands: set[str],
         hear: Callable[[Any, bool], None],
+        fail: Callable[[BaseException], None],
     ) -> None:
         self._thread, self._handlers, self._commands = thread, handlers, commands
-        self._hear = weakref.WeakMethod(hear)  # An agent outlasts the turn that it belongs to.
+        # An agent outlasts the turn that it belongs to.
+        self._hear, self._fail = weakref.WeakMethod(hear), weakref.WeakMethod(fail)
         self._agents, self._host = thread.services.subagents, thread.services.link.host
         self._owner: Owner | None = None
         self.has_paused_goal = False
@@ -33,7 +35,7 @@ class SideWork:
     @property
     def owner(self) -> Owner:
         self._owner = self._owner or Owner(
-            self._thread.id, self._handlers, _while_alive(self._hear)
+            self._thread.id, self._handlers, _while_alive(self._hear), _while_alive(self._fail)
         )
         return self._owner
 

@@ -9,10 +9,11 @@ from collections import deque
 from collections.abc import Callable, Container
 from typing import TYPE_CHECKING
 
-from ...errors import CodexError, JsonRpcError
+from ...errors import CodexError, JsonRpcError, TransportClosedError
 from ...usage import Usage
 from ..runtime.signals import Signal
 from ..turns import usage
+from .archiving import archive, unarchive
 from .goal import Goal
 from .handlers import Handlers
 from .link import Link
@@ -41,10 +42,13 @@ class Owner:
         thread_id: str,
         handlers: Handlers,
         hear: Callable[[raw.ServerNotification, bool], None] = lambda message, is_call: None,
+        fail: Callable[[BaseException], None] = lambda error: None,
     ) -> None:
         self.thread_id, self.handlers = thread_id, handlers
         self.hear = hear
         """Gets each of their notifications, and whether it reports a finished model call."""
+        self.fail = fail
+        """Stops the turn with an error, if one of them cannot be kept in bounds."""
 
 
 class _Agent:
@@ -128,7 +132,8 @@ class SubAgents:
             is_active = message["params"]["goal"]["status"] == "active"
             if is_active and agent.owner and not agent.has_goal:
                 agent.has_goal = True
-                self._link.host.background(self._pause_goal(thread_id, agent, agent.turn_id))
+                ending = self._end_goal(thread_id, agent, agent.owner, agent.turn_id)
+                self._link.host.background(ending, agent.owner.fail)
         elif message["method"] == "item/started" or message["method"] == "item/completed":
             item = message["params"]["item"]
             if item["type"] == "commandExecution" and agent.owner:
@@ -143,17 +148,31 @@ class SubAgents:
             self._link.host.background(self._stop(thread_id, agent))
         self.changed.fire()
 
-    async def _pause_goal(self, id_: str, agent: _Agent, turn_id: str | None) -> None:
-        """If this fails, the agent stays at work until its owner is stopped."""
+    async def _end_goal(self, id_: str, agent: _Agent, owner: Owner, turn_id: str | None) -> None:
+        """The agent counts as at work until this has ended, through any dropped connection."""
+        link = self._link
         try:
-            await Goal(self._link).pause(id_)
-        except JsonRpcError:  # No client may change this kind of agent, but the archive unloads it.
-            await self.changed.until(lambda: agent.turn_id is None or agent.turn_id != turn_id)
-            await self._link.call("thread/archive", {"threadId": id_})
-            await self._link.call("thread/unarchive", {"threadId": id_})
-            agent.turn_id = None
-        agent.has_goal, agent.is_unsure = False, agent.turn_id is None
-        self.changed.fire()
+            while agent.has_goal:
+                try:
+                    await self._pause_or_unload(id_, agent, owner, turn_id)
+                    agent.has_goal = False
+                except TransportClosedError:
+                    if link.peer.error or not link.is_remote:  # Its owner hears of that anyway.
+                        return
+        finally:
+            agent.has_goal, agent.is_unsure = False, agent.turn_id is None
+            self.changed.fire()
+
+    async def _pause_or_unload(
+        self, id_: str, agent: _Agent, owner: Owner, turn_id: str | None
+    ) -> None:
+        with contextlib.suppress(JsonRpcError):  # No client may change the default model's agents.
+            return await Goal(self._link).pause(id_)
+        while agent.is_unsure or (turn_id and agent.turn_id == turn_id):  # That turn may finish.
+            await (self._settle(id_, agent) if agent.is_unsure else self.changed)
+        await archive(self._link, id_, because="has set a goal")
+        await unarchive(self._link, self.of_root(owner.thread_id))
+        agent.turn_id = None
 
     def _count(self, agent: _Agent, report: raw.ThreadTokenUsageUpdatedNotification) -> bool:
         """Says whether the report is of a new model call."""
@@ -201,12 +220,15 @@ class SubAgents:
     async def find_out(self, owner: Owner) -> None:
         """Settle, for each of its agents, whether it is running."""
         for id_, agent in self._of(owner).items():
-            if agent.is_unsure and not agent.has_run:
-                await self._link.host.until_within(self.changed, _started(agent), _START_WAIT)
-            if agent.is_unsure:
-                with contextlib.suppress(JsonRpcError):
-                    await self._look_at(id_, agent)
-                agent.is_unsure = False
+            await self._settle(id_, agent)
+
+    async def _settle(self, id_: str, agent: _Agent) -> None:
+        if agent.is_unsure and not agent.has_run:
+            await self._link.host.until_within(self.changed, _started(agent), _START_WAIT)
+        if agent.is_unsure:
+            with contextlib.suppress(JsonRpcError):
+                await self._look_at(id_, agent)
+            agent.is_unsure = False
 
     async def _look_at(self, id_: str, agent: _Agent) -> None:
         link = self._link

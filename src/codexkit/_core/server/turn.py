@@ -67,7 +67,7 @@ class ServerTurn(Turn):
         self.is_catching_up = self._holds_thread = False
         self._is_first_round = True
         self.side_work = SideWork(
-            thread, self.handlers, self._transcript.commands, self._hear_agent
+            thread, self.handlers, self._transcript.commands, self._hear_agent, self._fail
         )
 
     @property
