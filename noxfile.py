@@ -121,6 +121,13 @@ def walk(session: nox.Session) -> None:
 
 
 @nox.session
+def drops(session: nox.Session) -> None:
+    """Cut a remote connection at every read of a stop, a budget, a goal and a sub-agent's work."""
+    _install(session)
+    session.run("pytest", "-n", "auto", "tests/slow/test_drops.py", *session.posargs)
+
+
+@nox.session
 def fuzz(session: nox.Session) -> None:
     """The property tests, with fresh seeds and a hundred times the examples."""
     _install(session)

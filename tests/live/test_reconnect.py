@@ -6,9 +6,10 @@ import pytest
 
 from codexkit import TransportClosedError
 from codexkit.testing import call, pause, say, shell, stream
+from tests.support import drop_scenes as scenes
 from tests.support.data import echo, sandbox_of
 from tests.support.obedient import calls_within, obedient, writable
-from tests.support.servers import Proxy
+from tests.support.servers import Proxy, RemoteServer
 from tests.support.waiting import FOREVER, eventually, together
 
 
@@ -169,12 +170,42 @@ def test_a_goal_is_followed_through_the_turns_that_were_missed(codex, proxy, mod
     assert (result.final_response, result.goal.status) == ("Done.", "complete")
 
 
-@pytest.mark.parametrize("stage", [b"direct app-server input", b"commandExecution", b"notLoaded"])
-def test_a_sub_agents_goal_is_ended_through_a_drop(codex, proxy, model, stage):
-    model.default = obedient
-    thread = codex.thread_start(sandbox="danger-full-access")
-    proxy.cut(at=stage)
-    thread.run("spawn goal and $ sleep 0.3 and $ touch done", timeout=30)
-    assert calls_within(model, 0.5) == 0 and proxy.connections == 2
-    assert (model.workspace / "done").exists()
-    assert writable(thread, model.workspace, by="follow ")
+@pytest.mark.parametrize(
+    ("scene", "lost"),
+    [
+        (scenes.stop, b"/environ"),
+        (scenes.review, b"turn/started"),
+        (scenes.stopped_review, b'"result":{"turn"'),
+        (scenes.stopped_review, b"turn/started"),
+        (scenes.compaction, b"turn/started"),
+        (scenes.earlier_sub_agent, b"thread/unarchived"),
+        (scenes.sub_agents_tool, b"collabAgentToolCall"),
+        (scenes.sub_agents_goal, b"direct app-server input"),
+        (scenes.sub_agents_goal, b"commandExecution"),
+        (scenes.wider_pursuit, b'"objective"'),
+        (scenes.narrower_pursuit, b'"nextCursor"'),
+        (scenes.model_call_budget, b"tokenUsage/updated"),
+        (scenes.tool_call_budget, b"commandExecution"),
+        (scenes.sub_agents_budget, b"commandExecution"),
+    ],
+)
+def test_a_call_ends_as_it_should_and_leaves_nothing_working(api, server, model, scene, lost):
+    with scenes.staged(api, server, model) as (proxy, play):
+        proxy.cut(at=lost)
+        assert play(scene)
+
+
+def test_a_goal_keeps_its_narrower_access_on_a_server_that_has_restarted(api, server, model):
+    model.script("One.", pause(FOREVER))
+    model.default = shell("touch made")
+    with api.connect(server.url, server.token) as codex:
+        thread = codex.thread_start(sandbox="danger-full-access")
+        turn = thread.pursuit("Tidy up", sandbox="read-only", timeout=30)
+        model.wait_for_requests(2)
+        server.kill()
+        with RemoteServer(model, server.url, server.token):
+            assert turn.result().status == "interrupted"
+            assert calls_within(model, 0.1) <= 1 and calls_within(model, 0.3) == 0
+            assert len(model.requests) > 2 and not (model.workspace / "made").exists()
+            model.default = obedient
+            assert writable(thread, model.workspace)

@@ -186,3 +186,11 @@ def test_a_turn_waits_for_another_clients_turn(api, server, model):
         first.interrupt()
         assert second.result().final_response == "re: second"
         assert second.id != first.id
+
+
+def test_a_thread_that_another_client_has_reviewed_takes_a_turn(api, server):
+    with api.connect(server.url, server.token) as one, api.connect(server.url, server.token) as two:
+        thread = one.thread_start()
+        thread.run("Hello")
+        thread.review("Look")
+        assert two.thread_resume(thread.id).run("hi", timeout=30).final_response == "re: hi"

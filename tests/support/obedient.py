@@ -13,8 +13,8 @@ FULL_ACCESS = 'sandbox_mode = "danger-full-access"'
 
 def obedient(request):
     """A prompt is steps joined by " then ", one for each request: "$ COMMAND", "call TOOL",
-    "& COMMAND" (left running), "goal", "hang", "wait SECONDS", "spawn STEP", or "follow STEP"
-    for the newest sub-agent. Between the steps of a sub-agent, write " and "."""
+    "& COMMAND" (left running), "goal", "hang", "wait SECONDS", "spawn STEP", "join" (wait for a
+    sub-agent), or "follow STEP" for the newest one. Join a sub-agent's own steps by " and "."""
     steps, done = request.prompt.split(" and " if request.agent else " then "), 0
     for item in reversed(request.body["input"]):
         if item.get("role") == "user" or (request.agent and item.get("type") == "agent_message"):
@@ -31,6 +31,7 @@ def obedient(request):
         "goal": lambda: set_goal("Tidy up"),
         "hang": lambda: pause(FOREVER),
         "wait": lambda: pause(float(rest)) + shell("true"),
+        "join": lambda: call("wait_agent", {"timeout_ms": 600_000}, namespace="collaboration"),
         "spawn": lambda: spawn(rest),
     }
     return replies[verb]() if verb in replies else pause(0.01) + say("ok")

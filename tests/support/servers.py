@@ -13,8 +13,8 @@ from tests.support.waiting import eventually
 
 
 class RemoteServer:
-    def __init__(self, model, listen="ws://127.0.0.1:0"):
-        self.token = secrets.token_hex(16)
+    def __init__(self, model, listen="ws://127.0.0.1:0", token=None):
+        self.token = token or secrets.token_hex(16)
         token_file, log = model.codex_home / "token", model.codex_home / "server.log"
         token_file.write_text(self.token)
         is_unix = listen.startswith("unix")
@@ -58,6 +58,7 @@ class Proxy:
         self.deaf = False  # What the client sends is lost, and the connection is cut.
         self.frozen = False  # Open connections carry nothing.
         self.cut_at = None  # The reply that holds these bytes is lost, and the connection is cut.
+        self.reads_left = None  # So many more reads get through, either way, before a cut.
         self._stay_down = self._closed = False
         self._generation = 0
         threading.Thread(target=self._accept, daemon=True).start()
@@ -96,6 +97,11 @@ class Proxy:
                         return
                     if self.frozen:
                         frozen, self.frozen = True, False
+                    if self.reads_left == 0:
+                        self.reads_left = None
+                        return
+                    if self.reads_left:
+                        self.reads_left -= 1
                     if source is client and self.deaf:
                         self.deaf = False
                         return

@@ -12,7 +12,7 @@ from .link import Link
 async def archive(link: Link, agent: str, *, because: str) -> None:
     """Its own agents go along with it. `because` tells the user why it had to be unloaded."""
     with contextlib.suppress(JsonRpcError):
-        await link.call("thread/archive", {"threadId": agent})
+        await link.call("thread/archive", {"threadId": agent}, repeatable=True)
         return
     # It is in the archive already, or is ephemeral and ends when it is unloaded.
     await link.call("thread/unsubscribe", {"threadId": agent})
@@ -29,4 +29,4 @@ async def unarchive(link: Link, agents: Iterable[str]) -> None:
     """Those that are not in the archive are left as they are."""
     for agent in sorted(agents):
         with contextlib.suppress(JsonRpcError):
-            await link.call("thread/unarchive", {"threadId": agent})
+            await link.call("thread/unarchive", {"threadId": agent}, repeatable=True)

@@ -61,6 +61,9 @@ class Follower(Protocol):
 
     def receive_item(self, message: raw.ItemCompletedServerNotification) -> bool: ...
 
+    def count_model_calls(self) -> None:
+        """Those that the newest report of usage told of."""
+
     def end_unread(self) -> None:
         """A `turn/completed` came that does not say which turn."""
 
@@ -94,6 +97,13 @@ class Feed:
         self.tokens = RunningTotal(Usage() if is_new else None, stored_total)
         self.active = _UNNAMED if is_running else None
 
+    async def confirm_running(self, thread_id: str) -> None:
+        """If a thread's last turn was a review, a resume says that it is still running."""
+        if self.active is _UNNAMED:
+            thread = (await self._link.call("thread/read", {"threadId": thread_id}))["thread"]
+            if thread["status"]["type"] != "active" and self.active is _UNNAMED:
+                self.mark_idle()
+
     def forget_turns(self) -> None:
         self.has_had_turn = self.has_ended_turn = False
 
@@ -120,14 +130,15 @@ class Feed:
                 self.receive(message)
 
     def deliver_recovered(
-        self, thread_id: str, turn: raw.Turn, missed: list[raw.ThreadItem]
+        self, thread_id: str, turn_id: str, turn: raw.Turn, missed: list[raw.ThreadItem]
     ) -> None:
-        """The same, with what the stored turn shows to have been missed."""
+        """The same, with what the stored turn shows to have been missed. Its events name `turn_id`,
+        which only for a review is not the stored id."""
         events: list[raw.ServerNotification] = []
         for item in missed:
             completed: raw.ItemCompletedNotification = {
                 "threadId": thread_id,
-                "turnId": turn["id"],
+                "turnId": turn_id,
                 "item": item,
                 "completedAtMs": item.get("completedAtMs") or 0,
             }
@@ -136,7 +147,10 @@ class Feed:
         if turn["status"] == "inProgress":
             self.active = turn["id"]
         else:
-            ended: raw.TurnCompletedNotification = {"threadId": thread_id, "turn": turn}
+            ended: raw.TurnCompletedNotification = {
+                "threadId": thread_id,
+                "turn": turn | {"id": turn_id},
+            }
             events.append({"method": "turn/completed", "params": ended})
         self._held = events
         self.deliver()
@@ -162,6 +176,8 @@ class Feed:
             meter = turn.meter if turn else None
             counts = is_ours or bool(turn and turn.has_paused_goal)  # A goal's turn is its doing.
             self.tokens.report(message["params"]["tokenUsage"], meter, counts)
+            if turn and turn.meter.has_gap and not is_ours:  # A replay may name the turn before.
+                turn.count_model_calls()
         elif message["method"] == "thread/goal/updated":
             self._goal.on_update(message["params"])
         elif message["method"] == "thread/goal/cleared":

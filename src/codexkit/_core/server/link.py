@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import contextlib
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any
 
-from ...errors import CodexError
+from ...errors import CodexError, JsonRpcError, TransportClosedError
 from ..rpc.features import Features
 from ..rpc.peer import Peer
 from ..rpc.requests import Request
@@ -44,9 +45,20 @@ class Link:
         timeout: float | None = None,
         *,
         urgent: bool = False,
+        repeatable: bool = False,
     ) -> Future[Any]:
-        """One of the SDK's own requests, which mypy holds to the schema."""
+        """One of the SDK's own requests, which mypy holds to the schema. A `repeatable` one does no
+        harm if the server gets it twice, so it is sent again if the connection drops."""
+        if repeatable and self.is_remote:
+            return self.host.start(self._repeat(method, params, timeout, urgent))
         return self.request(method, params, timeout, urgent)
+
+    async def _repeat(self, method: str, params: Any, timeout: float | None, urgent: bool) -> Any:
+        while True:
+            try:
+                return await self.request(method, params, timeout, urgent)
+            except TransportClosedError:
+                self.peer.check()
 
     def request(
         self,
@@ -77,10 +89,19 @@ class Link:
         more: Mapping[raw.CommandExecParamsField, Any] = {},
         timeout: float | None = None,
     ) -> raw.CommandExecResponse:
-        """One of the SDK's own, on the server. A sandbox would hide processes and files from it."""
+        """One of the SDK's own, on the server. A sandbox would hide processes and files from it.
+        It may be run twice."""
         outside: raw.DangerFullAccessSandboxPolicy = {"type": "dangerFullAccess"}
         params: raw.CommandExecParams = {"command": argv, "sandboxPolicy": outside, "cwd": "/"}
-        return await self.call("command/exec", merged(params, more), timeout, urgent=True)
+        params = merged(params, more)
+        return await self.call("command/exec", params, timeout, urgent=True, repeatable=True)
+
+    async def running_turn(self, thread_id: str) -> str | None:
+        """Its id, for a client that has not heard it start."""
+        with contextlib.suppress(JsonRpcError):
+            turns = await self.call("thread/turns/list", {"threadId": thread_id, "limit": 1})
+            return next((own["id"] for own in turns["data"] if own["status"] == "inProgress"), None)
+        return None
 
     async def interrupt(self, thread_id: str, turn_id: str) -> bool:
         """The one way that the SDK interrupts a turn. Says whether the server took it: it refuses

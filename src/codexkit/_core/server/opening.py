@@ -198,13 +198,14 @@ async def _requesting(
 async def resubscribing(
     services: Services, how: Opening, thread_id: str, own: ThreadSettings
 ) -> raw.ThreadResumeParams:
-    """A resume in the middle of a turn. If the server has restarted, it loads the thread anew."""
+    """A resume in the middle of a call. The server loads the thread anew if it has restarted, or if
+    the thread is idle, and then an active goal starts a turn at once."""
     options = settings.without_sandbox(how.as_resume(thread_id).options)
     for key in (TRUST, *IN_CONFIG):
         options.pop(key, None)
     if servers := options.pop(MCP_SERVERS, None):
         options["config"] = config_keys.adding(options.get("config"), servers)
-    params = await _requesting(services, RESUME, options, settings.choice_in(own.lasting))
+    params = await _requesting(services, RESUME, options, settings.choice_in(own.for_goal_turns))
     params["threadId"] = thread_id
     params.pop("excludeTurns", None)
     return params

@@ -21,6 +21,8 @@ class Wanted(NamedTuple):
     marker: str | None = None
     """The id that its prompt was sent with, for a turn whose own id was lost."""
     is_ours: bool = True
+    is_review: bool = False
+    """While it runs, the history has it under the id of an inner turn."""
 
     def matches(self, stored: raw.Turn) -> bool:
         if self.id is not None:
@@ -51,11 +53,16 @@ async def find(thread: ServerThread, wanted: Wanted) -> Found | None:
             now = (await link.call("thread/read", {"threadId": thread.id}))["thread"]
         active = now is None or now["status"]["type"] == "active"
         stored = next(filter(wanted.matches, turns), None)
+        if wanted.is_review and active and not stored:
+            stored = next((own for own in turns[-1:] if own["status"] == "inProgress"), None)
         misses = 0 if active and (stored or wanted.is_ours) else misses + 1
         if stored is not None:
             if not thread.is_subscribed:
                 continue  # Dropped again.
-            if stored is not turns[-1] or misses == _MISSES or _agrees(stored, active):
+            is_past = stored is not turns[-1] or misses == _MISSES
+            if is_past and stored["status"] == "inProgress":
+                stored["status"] = "interrupted"  # Its server died before it could say so.
+            if is_past or _agrees(stored, active):
                 return Found(stored, stored is turns[-1])
         if (now and now.get("ephemeral")) or (misses == _MISSES and wanted.id):
             break

@@ -22,7 +22,7 @@ class SideWork:
         thread: ServerThread,
         handlers: Handlers,
         commands: set[str],
-        hear: Callable[[Any, bool], None],
+        hear: Callable[[Any, int], None],
         fail: Callable[[BaseException], None],
     ) -> None:
         self._thread, self._handlers, self._commands = thread, handlers, commands
@@ -69,8 +69,10 @@ class SideWork:
             else:
                 await self._agents.find_out(self.owner)
 
-    def mark_gap(self) -> None:
+    def catch_up(self) -> None:
+        """A new connection gets no event or request of a sub-agent until it has asked for them."""
         self._agents.mark_missed(self.owner)
+        self._host.background(self._agents.find_out(self.owner), self.owner.fail)
 
     def agents_usage_so_far(self) -> Usage:
         return self._agents.usage_so_far(self.owner)

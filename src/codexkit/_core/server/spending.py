@@ -39,18 +39,27 @@ class Spending(Observer[ServerTurn]):
         # By thread: what the model call under way did last, and who has been let be.
         self._last: dict[str, Literal["tool", "answer"]] = {}
         self._let_be: set[str] = set()
+        self._started: set[str] = set()  # the tool calls under way
 
     def event(self, turn: ServerTurn, message: raw.ServerNotification) -> None:
         if message["method"] == "item/started" and _is_tool(message["params"]["item"]):
-            self._last[message["params"]["threadId"]] = "tool"
-            self._count_tool_call(turn)
+            self._started.add(message["params"]["item"]["id"])
+            self._on_tool_call(turn, message["params"]["threadId"])
         elif message["method"] == "item/completed":
             item = message["params"]["item"]
-            if item["type"] == "plan" or (item["type"] == "agentMessage" and is_final(item)):
+            if item["id"] in self._started:
+                self._started.remove(item["id"])
+            elif turn.meter.has_gap and _is_tool(item):  # Its start was missed.
+                self._on_tool_call(turn, message["params"]["threadId"])
+            elif item["type"] == "plan" or (item["type"] == "agentMessage" and is_final(item)):
                 self._last[message["params"]["threadId"]] = "answer"
 
-    def usage(self, turn: ServerTurn, thread_id: str) -> None:
-        self._model_calls += 1
+    def _on_tool_call(self, turn: ServerTurn, thread_id: str) -> None:
+        self._last[thread_id] = "tool"
+        self._count_tool_call(turn)
+
+    def usage(self, turn: ServerTurn, thread_id: str, calls: int) -> None:
+        self._model_calls += calls
         last = self._last.pop(thread_id, None)
         if last is None:  # What it called has no item: a script, or a call that a guard denied.
             self._count_tool_call(turn)

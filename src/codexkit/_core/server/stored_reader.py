@@ -87,12 +87,14 @@ class StoredReader:
             return await link.host.offload(lambda: self._files().write_note(thread_id, lasting))
         data = await link.host.offload(lambda: self._files().note_data(lasting))
         path, text = self._note_path(thread_id), binascii.b2a_base64(data, newline=False).decode()
-        await link.call("fs/createDirectory", {"path": path.rpartition("/")[0], "recursive": True})
-        await link.call("fs/writeFile", {"path": path, "dataBase64": text})
+        folder = path.rpartition("/")[0]
+        await link.call("fs/createDirectory", {"path": folder, "recursive": True}, repeatable=True)
+        await link.call("fs/writeFile", {"path": path, "dataBase64": text}, repeatable=True)
 
     async def forget_note(self, thread_id: str) -> None:
         """The server has stored the thread's lasting settings, so the note has done its job."""
         if self._link.is_remote:
-            await self._link.call("fs/remove", {"path": self._note_path(thread_id), "force": True})
+            path = self._note_path(thread_id)
+            await self._link.call("fs/remove", {"path": path, "force": True}, repeatable=True)
         else:
             await self._link.host.offload(lambda: self._files().forget_note(thread_id))

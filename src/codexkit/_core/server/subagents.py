@@ -41,12 +41,12 @@ class Owner:
         self,
         thread_id: str,
         handlers: Handlers,
-        hear: Callable[[raw.ServerNotification, bool], None] = lambda message, is_call: None,
+        hear: Callable[[raw.ServerNotification, int], None] = lambda message, calls: None,
         fail: Callable[[BaseException], None] = lambda error: None,
     ) -> None:
         self.thread_id, self.handlers = thread_id, handlers
         self.hear = hear
-        """Gets each of their notifications, and whether it reports a finished model call."""
+        """Gets each of their notifications, and how many finished model calls it reports."""
         self.fail = fail
         """Stops the turn with an error, if one of them cannot be kept in bounds."""
 
@@ -61,11 +61,12 @@ class _Agent:
         self.is_unsure = False  # It may be running without our having heard.
         self.stops_on_start = self.has_goal = False
         self.total: Usage | None = None
-        self.used: Usage | None = Usage()  # since its owner last took that
+        self.used = Usage()  # since its owner last took that
+        self.has_gap = False  # It may have used more, while the connection was down.
         self.commands: set[str] = set()  # for its owner
         self.earlier_commands: set[str] = set()
         # An agent may begin before the item that names it has come.
-        self.unheard: deque[tuple[raw.ServerNotification, bool]] = deque(maxlen=100)
+        self.unheard: deque[tuple[raw.ServerNotification, int]] = deque(maxlen=100)
 
 
 class SubAgents:
@@ -73,6 +74,7 @@ class SubAgents:
         self._link, self._killer, self._our_threads = link, killer, our_threads
         self._agents: dict[str, _Agent] = {}  # and every other thread that is not ours
         self._by_root: dict[str, set[str]] = {}
+        self._drops = 0
         self.changed = Signal()
 
     def owner(self, thread_id: str) -> Owner | None:
@@ -116,15 +118,15 @@ class SubAgents:
             self._on_started(thread_id, message["params"]["turn"]["id"])
         if (agent := self._agents.get(thread_id)) is None:
             return
-        is_call = message["method"] == "thread/tokenUsage/updated" and self._count(
-            agent, message["params"]
-        )
+        calls = 0
+        if message["method"] == "thread/tokenUsage/updated":
+            calls = self._count(agent, message["params"])
         if agent.owner:
-            agent.owner.hear(message, is_call)
+            agent.owner.hear(message, calls)
         else:
-            agent.unheard.append((message, is_call))
+            agent.unheard.append((message, calls))
         if message["method"] == "turn/completed" or message["method"] == "thread/closed":
-            agent.turn_id = None
+            agent.turn_id, agent.is_unsure = None, False
             if agent.owner is None and message["method"] == "thread/closed":
                 del self._agents[thread_id]
             self.changed.fire()
@@ -149,66 +151,61 @@ class SubAgents:
         self.changed.fire()
 
     async def _end_goal(self, id_: str, agent: _Agent, owner: Owner, turn_id: str | None) -> None:
-        """The agent counts as at work until this has ended, through any dropped connection."""
-        link = self._link
+        """The agent counts as at work until this has ended."""
         try:
-            while agent.has_goal:
-                try:
-                    await self._pause_or_unload(id_, agent, owner, turn_id)
-                    agent.has_goal = False
-                except TransportClosedError:
-                    if link.peer.error or not link.is_remote:  # Its owner hears of that anyway.
-                        return
+            with contextlib.suppress(JsonRpcError):  # No client may change some kinds of agent.
+                return await Goal(self._link).pause(id_)
+            while agent.is_unsure or (turn_id and agent.turn_id == turn_id):  # Let it finish.
+                await (self._settle(id_, agent) if agent.is_unsure else self.changed)
+            await archive(self._link, id_, because="has set a goal")
+            await unarchive(self._link, self.of_root(owner.thread_id))
+            agent.turn_id = None
+        except TransportClosedError:
+            pass  # The server is gone, which its owner hears anyway.
         finally:
             agent.has_goal, agent.is_unsure = False, agent.turn_id is None
             self.changed.fire()
 
-    async def _pause_or_unload(
-        self, id_: str, agent: _Agent, owner: Owner, turn_id: str | None
-    ) -> None:
-        with contextlib.suppress(JsonRpcError):  # No client may change the default model's agents.
-            return await Goal(self._link).pause(id_)
-        while agent.is_unsure or (turn_id and agent.turn_id == turn_id):  # That turn may finish.
-            await (self._settle(id_, agent) if agent.is_unsure else self.changed)
-        await archive(self._link, id_, because="has set a goal")
-        await unarchive(self._link, self.of_root(owner.thread_id))
-        agent.turn_id = None
-
-    def _count(self, agent: _Agent, report: raw.ThreadTokenUsageUpdatedNotification) -> bool:
-        """Says whether the report is of a new model call."""
+    def _count(self, agent: _Agent, report: raw.ThreadTokenUsageUpdatedNotification) -> int:
+        """Returns the number of new model calls that the report tells of."""
         before, total = agent.total, usage.from_server(report["tokenUsage"]["total"])
+        last = usage.from_server(report["tokenUsage"]["last"])
+        if agent.has_gap and before and total.total_tokens < before.total_tokens:
+            return 0  # The report that a resume replays may be stale.
         agent.total = total
         if before is not None:
             spent = usage.spent(before, total)
-        elif report["turnId"] == agent.turn_id:  # Its total may have begun as its parent's.
-            spent = usage.from_server(report["tokenUsage"]["last"])
-        else:
-            spent = None
-        if spent and agent.used is not None:
-            agent.used += spent
-        return spent is not None
+        else:  # Its total may have begun as its parent's.
+            spent = last if agent.has_gap or report["turnId"] == agent.turn_id else None
+        if spent is None:
+            return 0
+        agent.used += spent
+        return usage.calls_in(spent, last) if agent.has_gap else 1
 
     def usage_so_far(self, owner: Owner) -> Usage:
-        return sum((agent.used or Usage() for agent in self._of(owner).values()), Usage())
+        return sum((agent.used for agent in self._of(owner).values()), Usage())
 
     def take_usage(self, owner: Owner) -> dict[str, Usage | None]:
         """What each of its agents has used for it; `None` where events were lost."""
         taken = {}
         for id_, agent in self._of(owner).items():
-            taken[id_], agent.used = agent.used, Usage()
+            taken[id_] = None if agent.has_gap else agent.used
+            agent.total = None if agent.has_gap else agent.total
+            agent.used, agent.has_gap = Usage(), False
         return taken
 
     def after_drop(self) -> None:
+        self._drops += 1
         for agent in self._agents.values():
             if agent.turn_id or agent.is_unsure:
-                agent.turn_id, agent.total, agent.used, agent.is_unsure = None, None, None, True
+                agent.turn_id, agent.has_gap, agent.is_unsure = None, True, True
         self.changed.fire()
 
     def mark_missed(self, owner: Owner) -> None:
         """Its agents may have worked while the connection was down."""
         for agent in self._of(owner).values():
             if agent.turn_id is None:
-                agent.used, agent.has_run, agent.is_unsure = None, True, True
+                agent.has_gap = agent.has_run = agent.is_unsure = True
 
     def are_at_work(self, owner: Owner) -> bool:
         agents = self._of(owner).values()
@@ -225,22 +222,21 @@ class SubAgents:
     async def _settle(self, id_: str, agent: _Agent) -> None:
         if agent.is_unsure and not agent.has_run:
             await self._link.host.until_within(self.changed, _started(agent), _START_WAIT)
-        if agent.is_unsure:
+        while agent.is_unsure:
+            drops, turn_id = self._drops, None
             with contextlib.suppress(JsonRpcError):
-                await self._look_at(id_, agent)
-            agent.is_unsure = False
+                turn_id = await self._running_turn(id_, agent)
+            if agent.is_unsure and drops == self._drops:  # Else this connection does not hear it.
+                agent.turn_id, agent.is_unsure = turn_id, False
 
-    async def _look_at(self, id_: str, agent: _Agent) -> None:
+    async def _running_turn(self, id_: str, agent: _Agent) -> str | None:
         link = self._link
         thread = (await link.call("thread/read", {"threadId": id_}))["thread"]
         if thread["status"]["type"] != "active" or not agent.is_unsure:
-            return
+            return None
         if link.is_remote:  # A new connection is not subscribed to it.
             await link.call("thread/resume", {"threadId": id_, "excludeTurns": True})
-        turns = await link.call("thread/turns/list", {"threadId": id_, "limit": 1})
-        for turn in turns["data"]:
-            if turn["status"] == "inProgress" and agent.is_unsure:
-                agent.turn_id = turn["id"]
+        return await link.running_turn(id_)
 
     async def stop(self, owner: Owner) -> None:
         """Also the agents that they start meanwhile."""

@@ -32,7 +32,9 @@ from .thread_settings import ThreadSettings
 if TYPE_CHECKING:
     from codexkit_protocol import raw
 
-_STOP_WAIT = 2.0  # for a turn that a goal has started
+# For a turn that we do not follow:
+_START_WAIT = 1.0
+_STOP_WAIT = 2.0
 
 
 class ServerThread:
@@ -116,6 +118,7 @@ class ServerThread:
         before = self.settings.lasting
         await self._open_guarded(how, made)
         try:
+            await self.feed.confirm_running(self.id)
             update = await opening.correction(services, made, self.settings, asked)
             if self.handlers.wants_approvals and (asked or not before):
                 update |= self.settings.asking({**asked, **update})
@@ -275,10 +278,10 @@ class ServerThread:
     def after_drop(self) -> None:
         # One that is not stored cannot be resumed; it is subscribed once its first turn has begun.
         self.is_subscribed, self.is_loaded = False, not self.is_stored
-        turn = self.feed.follower
-        if turn and turn.id:
+        self.goal.after_drop()
+        if turn := self.feed.follower:
             turn.after_drop()
-        elif self.is_stored:
+        if self.is_stored and not (turn and turn.id):
             self._link.host.background(self.open())  # If that fails, its next turn tries again.
             self.feed.mark_idle()
 
@@ -307,15 +310,24 @@ class ServerThread:
         """Pause the goal, and stop the turn that Codex may have started for it."""
         if self.goal.is_active:
             await self.goal.pause(self.id)
+        await self.stop_unfollowed_turn()
+
+    async def stop_unfollowed_turn(self, *, may_be_starting: bool = False) -> None:
+        """Stop a turn that we have caused but do not follow, with its commands and sub-agents."""
         link, feed = self._link, self.feed
-        deadline, has_run = link.host.now() + _STOP_WAIT, False
+        start_by = link.host.now() + _START_WAIT * may_be_starting
+        deadline, has_run = start_by + _STOP_WAIT, False
         while link.host.now() < deadline:
             thread = (await link.call("thread/read", {"threadId": self.id}))["thread"]
             if thread["status"]["type"] != "active" and not feed.active:
-                break
+                if has_run or link.host.now() >= start_by:
+                    break
+                await link.host.sleep(0.05)
+                continue
             has_run = True
-            if feed.active:
-                await link.interrupt(self.id, feed.active)
+            is_stopping = feed.active and await link.interrupt(self.id, feed.active)
+            if not is_stopping and (unheard := await link.running_turn(self.id)):
+                await link.interrupt(self.id, unheard)
             await link.host.until_within(feed.went_idle, lambda: not feed.active, 0.2)
         if has_run:
             await self.terminals.kill(self.id, set())

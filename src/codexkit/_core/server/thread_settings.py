@@ -41,6 +41,7 @@ class ThreadSettings:
         self._link, self._thread = link, thread
         self.lasting: Settings = {}
         self._lent: list[settings.Name] = []
+        self._lent_to_goal: Settings = {}
         self._is_undone = True  # as far as the server's reports go
         self._has_context = self._policy_is_chosen = False
 
@@ -139,17 +140,23 @@ class ThreadSettings:
 
     def lend(self, changes: Settings) -> None:
         """A turn is about to be sent with options that make these changes."""
-        self._lent, self._is_undone = list(changes), not changes
+        self._lent, self._is_undone, self._lent_to_goal = list(changes), not changes, {}
 
     async def lend_to_goal(self, changes: Settings) -> None:
         """The turns that Codex starts for a goal take no options, but the thread's settings."""
         self.lend(changes)
+        self._lent_to_goal = changes
         if changes:
             await self._send(changes)
 
     @property
     def is_lent(self) -> bool:
         return bool(self._lent)
+
+    @property
+    def for_goal_turns(self) -> Settings:
+        """What a turn that Codex starts by itself must run with."""
+        return settings.applied(self._lent_to_goal if self._lent else {}, self.lasting)
 
     async def restore_early(self) -> None:
         """A running turn keeps what it started with, so the undo can go as soon as it has begun.

@@ -65,7 +65,7 @@ class ServerTurn(Turn):
         self._denials: list[Denial] = []
         self._missing_mcp_servers: dict[str, str] = {}
         self.is_catching_up = self._holds_thread = False
-        self._is_first_round = True
+        self._is_first_round, self._is_review = True, request.method == REVIEW
         self.side_work = SideWork(
             thread, self.handlers, self._transcript.commands, self._hear_agent, self._fail
         )
@@ -154,9 +154,14 @@ class ServerTurn(Turn):
         while self.id is None and not self.is_over():
             try:
                 reply = await self._link.request(method, params, trace=self._trace)
+                if method == COMPACT:  # Its reply does not name the turn.
+                    return await self._hear_start()
             except TransportClosedError:
                 marker = params.get("clientUserMessageId")
-                if self._link.peer.error or marker is None:
+                if self._link.peer.error or not self._link.is_remote:
+                    raise
+                if marker is None:  # If it has begun, it cannot be found in the history.
+                    await self.thread.stop_unfollowed_turn(may_be_starting=True)
                     raise
                 await self._catch_up(Wanted(None, marker))
                 if self.id is None and self.is_stopping and not self.is_over():
@@ -165,15 +170,23 @@ class ServerTurn(Turn):
             except CodexTimeoutError:
                 feed.disown(None)
                 raise
-            if method == COMPACT:  # Its reply does not name the turn.
-                return feed.deliver()
             id_ = _turn_id(method, reply)
             if feed.is_disowned(id_):
                 raise CodexError("the prompt joined an earlier turn, which codex would not stop")
             self.take_id(id_)
             feed.deliver()
         if not self.thread.is_subscribed and not self.is_over():
-            await self._catch_up(Wanted(self.id))
+            await self._catch_up(Wanted(self.id, is_review=self._is_review))
+
+    async def _hear_start(self) -> None:
+        thread = self.thread
+        thread.feed.deliver()
+        await self.moved.until(lambda: self.id or self.is_over() or not thread.is_subscribed)
+        if not (self.id or self.is_over()):
+            method = self._request.method
+            raise TransportClosedError(
+                f"the connection was dropped; {method} may have taken effect"
+            )
 
     def take_id(self, id_: str) -> None:
         self.id = id_
@@ -195,7 +208,8 @@ class ServerTurn(Turn):
 
     async def _stop_goal(self) -> None:
         await self.thread.stop_goal()
-        if (warning := self.thread.goal.paused_warning()) not in self._warnings:
+        goal = self.thread.goal
+        if goal.is_paused and (warning := goal.paused_warning()) not in self._warnings:
             self._warn(warning)
 
     async def _wait_for_agents(self) -> None:
@@ -268,9 +282,7 @@ class ServerTurn(Turn):
         if is_news and self.is_overheard:
             self._tell_listeners(message)
         if message["method"] == "thread/tokenUsage/updated":
-            if not self.thread.feed.tokens.was_repeat:
-                self._questions.on_model_call()
-                self._on_usage()
+            self.count_model_calls()
         elif message["method"] == "error":
             self._on_error(message["params"], is_first)
         elif message["method"] == "thread/goal/updated" and not self.is_watched:
@@ -278,13 +290,18 @@ class ServerTurn(Turn):
         elif message["method"] == "turn/completed":
             self._complete(message["params"]["turn"])
 
-    def _hear_agent(self, message: raw.ServerNotification, is_model_call: bool) -> None:
+    def count_model_calls(self) -> None:
+        if calls := self.thread.feed.tokens.new_calls:
+            self._questions.on_model_call()
+            self._on_usage(calls)
+
+    def _hear_agent(self, message: raw.ServerNotification, model_calls: int) -> None:
         if self.finished.done:
             return
         self._tell_listeners(message)
-        if is_model_call and message["method"] == "thread/tokenUsage/updated":
+        if model_calls and message["method"] == "thread/tokenUsage/updated":
             for observer in self._observers.all:
-                observer.usage(self, message["params"]["threadId"])
+                observer.usage(self, message["params"]["threadId"], model_calls)
         elif (
             message["method"] == "hook/completed"
             and message["params"]["run"]["status"] == "blocked"
@@ -377,7 +394,7 @@ class ServerTurn(Turn):
 
     def _usages(self) -> tuple[Usage | None, Usage | None]:
         # Codex does not report a review's.
-        is_known = self._request.method != REVIEW and not self.is_watched
+        is_known = not (self._is_review or self.is_watched)
         return self.meter.usage(self._status) if is_known else None, self.thread.feed.tokens.usage()
 
     def _agents_usage(self) -> Mapping[str, Usage | None]:
@@ -453,7 +470,7 @@ class ServerTurn(Turn):
     async def _keep_interrupting(self) -> None:
         with contextlib.suppress(CodexError):
             await self.side_work.pause_goal()  # First, or Codex would go on with another turn.
-        if not await interrupt_until_over(self, self.thread, self._request.method == REVIEW):
+        if not await interrupt_until_over(self, self.thread, self._is_review):
             self.abandon(CodexTimeoutError("codex did not stop the turn"))
 
     async def kill_leftovers(self) -> None:
@@ -468,7 +485,9 @@ class ServerTurn(Turn):
             self._move(Phase.LOST)
 
     def after_drop(self) -> None:
-        wanted = Wanted(self.id, is_ours=not self.is_watched)
+        if self.id is None:  # Whatever is waiting for its id deals with it.
+            return self.moved.fire()
+        wanted = Wanted(self.id, is_ours=not self.is_watched, is_review=self._is_review)
         self._host.background(self._catch_up(wanted), self.abandon)
 
     async def _catch_up(self, wanted: Wanted) -> None:
@@ -496,12 +515,12 @@ class ServerTurn(Turn):
             return
         if not found.is_newest:
             self.meter.mark_unknowable()
-        self.take_id(found.turn["id"])
+        self.take_id(id_ := self.id or found.turn["id"])
         if self.phase is Phase.ACCEPTED:
             self._move(Phase.RUNNING)
         missed = self._transcript.missed(found.turn["items"])
-        self.thread.feed.deliver_recovered(self.thread.id, found.turn, missed)
-        self.side_work.mark_gap()
+        self.thread.feed.deliver_recovered(self.thread.id, id_, found.turn, missed)
+        self.side_work.catch_up()
 
 
 def _turn_id(method: str, reply: raw.TurnStartResponse | raw.ReviewStartResponse) -> str:

@@ -32,8 +32,9 @@ class Observer(Generic[T]):
     def event(self, turn: T, message: Any) -> None:
         """Codex has sent this about the turn, or about one of its sub-agents."""
 
-    def usage(self, turn: T, thread_id: str) -> None:
-        """Codex has reported a finished model call, of the turn's own thread or a sub-agent's."""
+    def usage(self, turn: T, thread_id: str, calls: int) -> None:
+        """Codex has reported finished model calls, of the turn's own thread or a sub-agent's. There
+        is more than one only if reports were missed."""
 
     def going_on(self, turn: T) -> None:
         """The model has stopped, and is about to be set to work again. Stop the turn to say no."""

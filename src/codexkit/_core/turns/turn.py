@@ -279,12 +279,12 @@ class Turn(ABC):
         self._failure = Failure(text, UNREACHABLE)
         self.stop()
 
-    def _on_usage(self) -> None:
+    def _on_usage(self, calls: int = 1) -> None:
         self._unreachable = 0
-        self.model_calls += 1
+        self.model_calls += calls
         self._tell_answer(self.answer.call_finished)
         for observer in self._observers.all:
-            observer.usage(self, self.thread_id or "")
+            observer.usage(self, self.thread_id or "", calls)
 
     # The result
 

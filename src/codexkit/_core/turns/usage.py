@@ -44,12 +44,18 @@ def spent(before: Usage, after: Usage) -> Usage | None:
     return used if grew else None
 
 
+def calls_in(used: Usage | None, last: Usage) -> int:
+    """How many model calls have used that much, where reports may have been missed. Calls that
+    follow each other are of about one size, since most of each is the same history."""
+    return max(1, round(used.total_tokens / last.total_tokens)) if used and last.total_tokens else 1
+
+
 class RunningTotal:
     """A thread's total, as last reported. Until then, `stored` tells a repeat from a new call."""
 
     def __init__(self, total: Usage | None, stored: Usage | None = None) -> None:
         self._total, self._stored, self._window = total, stored, 0
-        self.was_repeat = False  # The last report told of no new call, as after a failed one.
+        self.new_calls = 0  # that the last report told of. After a failed call, it is a repeat.
         # A call that finishes just as its turn is interrupted is counted, but not reported.
         self._may_be_behind = False
 
@@ -68,12 +74,15 @@ class RunningTotal:
         if has_gap and before and total.total_tokens < before.total_tokens:
             total = before
         self._total, self._window = total, report.get("modelContextWindow") or 0
-        self.was_repeat = total == before
+        last = from_server(report["last"])
+        self.new_calls = int(total != before)
+        if self.new_calls and before and meter and meter.may_have_missed:
+            self.new_calls = calls_in(spent(before, total), last)
         if self._may_be_behind and before and spent(before, total):
             before = None
         self._may_be_behind = False
         if meter and (has_gap or names_the_turn):
-            meter.report(before, total, from_server(report["last"]), self._window)
+            meter.report(before, total, last, self._window)
 
     def usage(self) -> Usage | None:
         total = self._total
@@ -91,10 +100,10 @@ class Meter:
         self._silent_call: Usage | None = None  # It made no item, as a script may not; or a repeat.
         self.model_has_answered = self._is_compacting = False
         self.call_may_have_ended = False  # since the last report
-        self.has_gap = self._unknowable = self._may_have_missed = False
+        self.has_gap = self._unknowable = self.may_have_missed = False
 
     def mark_gap(self) -> None:
-        self.has_gap = self._may_have_missed = True
+        self.has_gap = self.may_have_missed = True
 
     def mark_unknowable(self) -> None:
         self._unknowable = True
@@ -111,7 +120,7 @@ class Meter:
 
     def report(self, before: Usage | None, total: Usage, last: Usage, window: int) -> None:
         self.context = ContextWindow(last.total_tokens, window) if window else None
-        self._may_have_missed = self.call_may_have_ended = False
+        self.may_have_missed = self.call_may_have_ended = False
         self._unknowable |= self.has_gap and before is None
         if before is not None:
             used = spent(before, total)
@@ -130,7 +139,7 @@ class Meter:
     def usage(self, status: str) -> Usage | None:
         if (
             self._unknowable
-            or self._may_have_missed
+            or self.may_have_missed
             or (self._maybe_repeat and status != "completed")
         ):
             return None
