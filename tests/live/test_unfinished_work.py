@@ -7,7 +7,7 @@ import sys
 import psutil
 import pytest
 
-from codexkit import CodexTimeoutError
+from codexkit import Budget, BudgetExceededError, CodexTimeoutError
 from tests.support.obedient import FULL_ACCESS, calls_within, configure, obedient, writable
 from tests.support.waiting import FOREVER, Sleeper, eventually, expire
 
@@ -206,3 +206,12 @@ def test_no_zombie_is_left_when_python_is_process_1(api, route, model, sandbox):
     ]
     done = subprocess.run([*as_first, *program(model, api, route, body)], capture_output=True)
     assert done.stdout.decode().split() == ["[]", "[]"], done.stderr
+
+
+@pytest.mark.parametrize("name", [None, "one-with-the-first-kind-of-agents"])
+def test_a_stop_in_the_middle_of_a_spawn_reaches_the_sub_agent(codex, model, name):
+    for _ in range(3):  # The budget stops the turn as the spawn begins, so the two race.
+        with pytest.raises(BudgetExceededError):
+            prompt = "spawn $ sleep 0.2 and $ touch done then hang"
+            codex.thread_start(model=name).run(prompt, budget=Budget(tool_calls=0), timeout=30)
+    assert calls_within(model, 1) == 0 and not (model.workspace / "done").exists()

@@ -24,7 +24,7 @@ class SubAgentObserver(Observer["ServerTurn"]):
         self._subagents = subagents
 
     def sent(self, turn: ServerTurn) -> None:
-        self._subagents.resume(turn.thread.id)
+        self._subagents.on_sent(turn.side_work.owner)
 
     def item(self, turn: ServerTurn, item: raw.ThreadItem) -> None:
         self._subagents.adopt(item, turn.side_work.owner)

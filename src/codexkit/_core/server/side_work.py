@@ -4,13 +4,16 @@ from __future__ import annotations
 
 import weakref
 from collections.abc import Callable, Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ...usage import Usage
 from ..runtime.signals import Signal
 from .handlers import Handlers
 from .subagents import Owner
 from .thread import ServerThread
+
+if TYPE_CHECKING:
+    from codexkit_protocol import raw
 
 
 class SideWork:
@@ -56,6 +59,10 @@ class SideWork:
         if not self._thread.goal.is_active:
             await self._thread.goal.look(self._thread.id)
             await self.pause_goal()
+
+    def on_item_started(self, item: raw.ThreadItem) -> None:
+        """An interrupt may keep the item from completing, but not its sub-agents from working."""
+        self._agents.adopt(item, self.owner)
 
     @property
     def has_agents_at_work(self) -> bool:

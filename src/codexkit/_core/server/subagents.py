@@ -17,6 +17,7 @@ from .archiving import archive, unarchive
 from .goal import Goal
 from .handlers import Handlers
 from .link import Link
+from .strangers import Strangers
 from .terminals import Killer
 
 if TYPE_CHECKING:
@@ -45,6 +46,7 @@ class Owner:
         fail: Callable[[BaseException], None] = lambda error: None,
     ) -> None:
         self.thread_id, self.handlers = thread_id, handlers
+        self.sent_at = 0.0  # `SubAgents` sets it.
         self.hear = hear
         """Gets each of their notifications, and how many finished model calls it reports."""
         self.fail = fail
@@ -74,6 +76,7 @@ class SubAgents:
         self._link, self._killer, self._our_threads = link, killer, our_threads
         self._agents: dict[str, _Agent] = {}  # and every other thread that is not ours
         self._by_root: dict[str, set[str]] = {}
+        self._strangers = Strangers(link, our_threads)
         self._drops = 0
         self.changed = Signal()
 
@@ -102,20 +105,26 @@ class SubAgents:
             return
         for id_ in ids:
             if id_ not in self._our_threads:
-                agent = self._agents.setdefault(id_, _Agent())
-                if agent.owner not in (None, owner):
-                    agent.earlier_commands |= agent.commands
-                    agent.commands, agent.stops_on_start = set(), False
-                agent.owner, agent.has_run = owner, agent.has_run or not is_new
-                agent.is_unsure = agent.turn_id is None and not (is_new and agent.has_run)
-                self._by_root.setdefault(owner.thread_id, set()).add(id_)
-                while agent.unheard:
-                    owner.hear(*agent.unheard.popleft())
+                self._adopt(id_, owner, is_new=is_new)
+
+    def _adopt(self, id_: str, owner: Owner, *, is_new: bool) -> None:
+        agent = self._agents.setdefault(id_, _Agent())
+        if agent.owner not in (None, owner):
+            agent.earlier_commands |= agent.commands
+            agent.commands, agent.stops_on_start = set(), False
+        agent.owner, agent.has_run = owner, agent.has_run or not is_new
+        agent.is_unsure = agent.turn_id is None and not (is_new and agent.has_run)
+        self._by_root.setdefault(owner.thread_id, set()).add(id_)
+        self._strangers.forget(id_)
+        while agent.unheard:
+            owner.hear(*agent.unheard.popleft())
 
     def observe(self, thread_id: str, message: raw.ServerNotification) -> None:
         """A notification about a thread that is not ours."""
         if message["method"] == "turn/started":
             self._on_started(thread_id, message["params"]["turn"]["id"])
+        elif message["method"] == "thread/status/changed" and not self.owner(thread_id):
+            self._strangers.on_status(thread_id, message["params"]["status"])
         if (agent := self._agents.get(thread_id)) is None:
             return
         calls = 0
@@ -140,7 +149,7 @@ class SubAgents:
             item = message["params"]["item"]
             if item["type"] == "commandExecution" and agent.owner:
                 agent.commands.add(item["id"])
-            elif agent.owner and message["method"] == "item/completed":
+            elif agent.owner:
                 self.adopt(item, agent.owner)
 
     def _on_started(self, thread_id: str, turn_id: str) -> None:
@@ -241,7 +250,13 @@ class SubAgents:
     async def stop(self, owner: Owner) -> None:
         """Also the agents that they start meanwhile."""
         stopped: set[str] = set()
-        while agents := {id_: own for id_, own in self._of(owner).items() if id_ not in stopped}:
+        while True:
+            parents = {owner.thread_id, *self._of(owner)}
+            for id_ in await self._strangers.children_of(parents, owner.sent_at):
+                self._adopt(id_, owner, is_new=True)
+            agents = {id_: own for id_, own in self._of(owner).items() if id_ not in stopped}
+            if not agents:
+                return
             with contextlib.suppress(CodexError):
                 await self.find_out(owner)
             interrupts = [self._link.host.start(self._stop(*pair)) for pair in agents.items()]
@@ -261,9 +276,10 @@ class SubAgents:
             agent.commands = set()
             await self._killer.kill(id_, agent.earlier_commands)
 
-    def resume(self, root: str) -> None:
+    def on_sent(self, owner: Owner) -> None:
         """Our thread goes on, and may give its agents new work."""
-        for id_ in self._by_root.get(root, ()):
+        owner.sent_at = owner.sent_at or self._link.host.now()
+        for id_ in self._by_root.get(owner.thread_id, ()):
             self._agents[id_].stops_on_start = False
 
     async def stop_all(self, root: str) -> None:

@@ -321,6 +321,7 @@ class ServerTurn(Turn):
         try:
             if message["method"] == "item/started":
                 self._transcript.start(message["params"]["item"])
+                self.side_work.on_item_started(message["params"]["item"])
             elif message["method"] == "item/agentMessage/delta":
                 return self._transcript.add_delta(message["params"])
         except decoding.MALFORMED as error:
