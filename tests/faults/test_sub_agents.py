@@ -1,4 +1,4 @@
-"""A server that refuses a step of ending a sub-agent's goal."""
+"""What the real server does to a sub-agent too seldom for a test."""
 
 import pytest
 
@@ -38,3 +38,32 @@ def test_the_turn_fails_if_the_agent_stays_loaded(fake):
         thread = codex.thread_start()
         with pytest.raises(CodexError, match="the sub-agent agent has set a goal"):
             thread.run("go", timeout=20)
+
+
+UNNAMED_THREADS = """
+interrupted = []
+
+def turn(self):
+    for name in ("agent", "another client's"):
+        self.notify("thread/status/changed", threadId=name, status={"type": "active"})
+        self.notify("turn/started", threadId=name, turn={"id": "its"})
+
+def thread_read(self):
+    parent = "thread" if self.request["params"]["threadId"] == "agent" else "its own"
+    self.reply({"thread": {"parentThreadId": parent, "status": {"type": "active"}}})
+
+def turn_interrupt(self):
+    self.interrupted.append(thread := self.request["params"]["threadId"])
+    self.reply({})
+    turn = {"id": self.request["params"]["turnId"], "status": "interrupted"}
+    self.notify("turn/completed", threadId=thread, turn=turn)
+
+def ask_interrupted(self):
+    self.reply(self.interrupted)
+"""
+
+
+def test_a_stop_reaches_a_sub_agent_that_no_item_has_named(fake):
+    with fake(UNNAMED_THREADS) as codex:
+        codex.thread_start().turn("go").interrupt()
+        assert codex.request("ask/interrupted") == ["thread", "agent"]
