@@ -70,7 +70,7 @@ class Goal:
     async def pause(self, thread_id: str) -> None:
         if self._may_be_stale:  # A goal that is complete must stay so.
             await self.look(thread_id)
-            if not self.is_active:
+            if self.report and not self.is_active:
                 return
         await self._set({"threadId": thread_id, "status": "paused"}, repeatable=True)
 

@@ -127,7 +127,7 @@ class Pursuit(ServerTurn):
             missed = ids[ids.index(self._newest) + 1 :] if self._newest in ids else []
             self._may_be_behind = bool(missed)
             if missed:
-                await self._catch_up(Wanted(missed[0]))
+                await self.catch_up(Wanted(missed[0]))
 
     def _has_dealt_with_goal(self) -> bool:
         return self.was_sent

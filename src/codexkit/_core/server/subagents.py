@@ -144,7 +144,7 @@ class SubAgents:
             if is_active and agent.owner and not agent.has_goal:
                 agent.has_goal = True
                 ending = self._end_goal(thread_id, agent, agent.owner, agent.turn_id)
-                self._link.host.background(ending, agent.owner.fail)
+                self._link.host.background(ending)
         elif message["method"] == "item/started" or message["method"] == "item/completed":
             item = message["params"]["item"]
             if item["type"] == "commandExecution" and agent.owner:
@@ -162,18 +162,25 @@ class SubAgents:
     async def _end_goal(self, id_: str, agent: _Agent, owner: Owner, turn_id: str | None) -> None:
         """The agent counts as at work until this has ended."""
         try:
-            with contextlib.suppress(JsonRpcError):  # No client may change some kinds of agent.
-                return await Goal(self._link).pause(id_)
-            while agent.is_unsure or (turn_id and agent.turn_id == turn_id):  # Let it finish.
-                await (self._settle(id_, agent) if agent.is_unsure else self.changed)
-            await archive(self._link, id_, because="has set a goal")
-            await unarchive(self._link, self.of_root(owner.thread_id))
-            agent.turn_id = None
+            await self._pause_or_unload(id_, agent, owner, turn_id)
         except TransportClosedError:
             pass  # The server is gone, which its owner hears anyway.
-        finally:
-            agent.has_goal, agent.is_unsure = False, agent.turn_id is None
-            self.changed.fire()
+        except Exception as error:
+            self._link.host.log.warning(f"could not end a sub-agent's goal: {error!r}")
+            owner.fail(error)
+        agent.has_goal, agent.is_unsure = False, agent.turn_id is None
+        self.changed.fire()
+
+    async def _pause_or_unload(
+        self, id_: str, agent: _Agent, owner: Owner, turn_id: str | None
+    ) -> None:
+        with contextlib.suppress(JsonRpcError):  # No client may change some kinds of agent.
+            return await Goal(self._link).pause(id_)
+        while agent.is_unsure or (turn_id and agent.turn_id == turn_id):  # That turn may finish.
+            await (self._settle(id_, agent) if agent.is_unsure else self.changed)
+        await archive(self._link, id_, because="has set a goal")
+        await unarchive(self._link, self.of_root(owner.thread_id))
+        agent.turn_id = None
 
     def _count(self, agent: _Agent, report: raw.ThreadTokenUsageUpdatedNotification) -> int:
         """Returns the number of new model calls that the report tells of."""

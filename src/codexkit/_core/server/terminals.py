@@ -29,11 +29,12 @@ class Killer:
     async def kill(self, thread_id: str, spared: set[str]) -> None:
         """End the thread's commands, but for those `spared`. Codex names a command only after it
         has started, so the ones to end cannot be listed."""
-        try:
-            await self._end_processes(thread_id, spared)
-            await self._close_terminals(thread_id, spared)
-        except CodexError as error:
-            if self._link.peer.error is None and not isinstance(error, _GONE):
+        for step in (self._end_processes, self._close_terminals):
+            try:
+                await step(thread_id, spared)
+            except CodexError as error:
+                if self._link.peer.error or isinstance(error, _GONE):
+                    return
                 self._link.host.log.warning(
                     f"could not end the stopped turn's shell commands: {error}"
                 )

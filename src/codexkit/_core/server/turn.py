@@ -9,8 +9,6 @@ from typing import TYPE_CHECKING, Any
 from ...errors import (
     CodexError,
     CodexTimeoutError,
-    ProtocolError,
-    TransportClosedError,
     TurnFailedError,
     ValidationError,
 )
@@ -23,7 +21,7 @@ from ..turns.transcript import Transcript
 from ..turns.turn import Turn
 from ..wire import decoding
 from ..wire.failures import Failure
-from . import callbacks, recovery
+from . import callbacks, delivery
 from .callbacks import Job
 from .contexts import OpenItems
 from .follow_ups import FollowUps
@@ -33,7 +31,7 @@ from .recovery import Wanted
 from .replies import Reply
 from .side_work import SideWork
 from .thread import ServerThread
-from .turn_request import COMPACT, PROMPT, REVIEW, TurnRequest
+from .turn_request import PROMPT, REVIEW, TurnRequest
 
 if TYPE_CHECKING:
     from codexkit_protocol import raw
@@ -58,8 +56,8 @@ class ServerTurn(Turn):
         self.open_items: Mapping[str, raw.ThreadItem] = items.by_id
         self.is_overheard = bool(self._observers.listeners)
         self.thread, self._request, self.handlers = thread, request, request.handlers
-        self._transcript = Transcript(self._items, self.answer)
-        self.meter, self._growing = self._transcript.meter, self._transcript.growing
+        self.transcript = Transcript(self._items, self.answer)
+        self.meter, self._growing = self.transcript.meter, self.transcript.growing
         self._follow_ups = FollowUps(thread, self.answer, self.moved)
         self._questions = self._follow_ups.questions
         self._denials: list[Denial] = []
@@ -67,7 +65,7 @@ class ServerTurn(Turn):
         self.is_catching_up = self._holds_thread = False
         self._is_first_round, self._is_review = True, request.method == REVIEW
         self.side_work = SideWork(
-            thread, self.handlers, self._transcript.commands, self._hear_agent, self._fail
+            thread, self.handlers, self.transcript.commands, self._hear_agent, self._fail
         )
 
     @property
@@ -120,9 +118,8 @@ class ServerTurn(Turn):
         thread.settings.lend(changes)
         self._follow()
         try:
-            await self._send(
-                thread.settings.without_old_context(params) if method == PROMPT else params
-            )
+            params = thread.settings.without_old_context(params) if method == PROMPT else params
+            await delivery.send(self, method, params, self._trace)
             await self.moved.until(self.has_begun)
             if changes and not self.is_over():
                 self._host.background(thread.settings.restore_early())  # `_release` repeats it.
@@ -146,47 +143,6 @@ class ServerTurn(Turn):
         self.id = self.id if self.is_watched else None
         self._move(Phase.SENT)
         self.thread.feed.follow(self)
-
-    async def _send(self, params: TurnParams) -> None:
-        feed, method = self.thread.feed, self._request.method
-        named: TurnParams = {"threadId": self.thread.id}
-        params = named | params
-        while self.id is None and not self.is_over():
-            try:
-                reply = await self._link.request(method, params, trace=self._trace)
-                if method == COMPACT:  # Its reply does not name the turn.
-                    return await self._hear_start()
-            except TransportClosedError:
-                marker = params.get("clientUserMessageId")
-                if self._link.peer.error or not self._link.is_remote:
-                    raise
-                if marker is None:  # If it has begun, it cannot be found in the history.
-                    await self.thread.stop_unfollowed_turn(may_be_starting=True)
-                    raise
-                await self._catch_up(Wanted(None, marker))
-                if self.id is None and self.is_stopping and not self.is_over():
-                    self._move(Phase.LOST)
-                continue  # It is sent again only if the server's history shows no trace of it.
-            except CodexTimeoutError:
-                feed.disown(None)
-                raise
-            id_ = _turn_id(method, reply)
-            if feed.is_disowned(id_):
-                raise CodexError("the prompt joined an earlier turn, which codex would not stop")
-            self.take_id(id_)
-            feed.deliver()
-        if not self.thread.is_subscribed and not self.is_over():
-            await self._catch_up(Wanted(self.id, is_review=self._is_review))
-
-    async def _hear_start(self) -> None:
-        thread = self.thread
-        thread.feed.deliver()
-        await self.moved.until(lambda: self.id or self.is_over() or not thread.is_subscribed)
-        if not (self.id or self.is_over()):
-            method = self._request.method
-            raise TransportClosedError(
-                f"the connection was dropped; {method} may have taken effect"
-            )
 
     def take_id(self, id_: str) -> None:
         self.id = id_
@@ -225,7 +181,7 @@ class ServerTurn(Turn):
 
     async def _release(self, access: object) -> None:
         feed = self.thread.feed
-        if self.model_calls > 1 or self._status == "failed" or self._transcript.has_gap:
+        if self.model_calls > 1 or self._status == "failed" or self.transcript.has_gap:
             self.thread.scripts.mark_possible(access)
         if self._status != "completed":
             feed.tokens.turn_was_cut_short(self.meter)
@@ -256,7 +212,7 @@ class ServerTurn(Turn):
         is_wanted = not self.finished.done  # Observers hear of it even if the caller has left.
         try:
             item = message["params"]["item"]
-            if is_wanted and not self._transcript.complete(item):
+            if is_wanted and not self.transcript.complete(item):
                 return False
             if item["type"] in self._observers.by_item_type:
                 for observer in self._observers.by_item_type[item["type"]]:
@@ -320,10 +276,10 @@ class ServerTurn(Turn):
         """Returns false for an event that the consumer should not get."""
         try:
             if message["method"] == "item/started":
-                self._transcript.start(message["params"]["item"])
+                self.transcript.start(message["params"]["item"])
                 self.side_work.on_item_started(message["params"]["item"])
             elif message["method"] == "item/agentMessage/delta":
-                return self._transcript.add_delta(message["params"])
+                return self.transcript.add_delta(message["params"])
         except decoding.MALFORMED as error:
             self._host.log.malformed(error)
         return True
@@ -358,7 +314,7 @@ class ServerTurn(Turn):
             status = "failed" if error else "completed"
         if turn and status == "completed" and not self.finished.done:
             with contextlib.suppress(*decoding.MALFORMED):
-                self._transcript.adopt_answer(turn.get("items"))
+                self.transcript.adopt_answer(turn.get("items"))
         self._end(status)
 
     def end_unread(self) -> None:
@@ -371,7 +327,7 @@ class ServerTurn(Turn):
         self._missing_mcp_servers |= missing
 
     def _snapshot(self) -> TurnResult[Any]:
-        self._transcript.close(cut_short=self._status != "completed")
+        self.transcript.close(cut_short=self._status != "completed")
         if self.was_sent:
             notices = self.thread.services.notices
             self._warnings[:0] = notices.take(self.thread.id)
@@ -482,50 +438,25 @@ class ServerTurn(Turn):
     def abandon(self, error: BaseException) -> None:
         """No more will be heard of this turn."""
         self._finish(error)
-        if self.phase in WITH_CODEX:
-            self._move(Phase.LOST)
+        self.mark_lost()
 
     def after_drop(self) -> None:
         if self.id is None:  # Whatever is waiting for its id deals with it.
             return self.moved.fire()
         wanted = Wanted(self.id, is_ours=not self.is_watched, is_review=self._is_review)
-        self._host.background(self._catch_up(wanted), self.abandon)
+        self._host.background(self.catch_up(wanted), self.abandon)
 
-    async def _catch_up(self, wanted: Wanted) -> None:
-        """Deliver what was missed. On failure the turn is abandoned."""
-        if self.is_catching_up or self.is_over():
-            return
-        self.is_catching_up = True
-        self._transcript.mark_gap()
-        self.thread.feed.hold()
-        try:
-            while found := await recovery.find(self.thread, wanted):
-                if not self.is_watched:
-                    await self.side_work.look_for_goal()
-                if self.thread.is_subscribed:  # Otherwise it has been dropped again.
-                    self._recover(found)
-                    break
-        except CodexError as error:
-            self.abandon(error)
-        except decoding.MALFORMED:
-            self.abandon(ProtocolError("the thread's history cannot be read"))
-        self.is_catching_up = False
+    async def catch_up(self, wanted: Wanted) -> None:
+        if not (self.is_catching_up or self.is_over()):
+            self.is_catching_up = True
+            await delivery.deliver_missed(self, wanted)
+            self.is_catching_up = False
 
-    def _recover(self, found: recovery.Found) -> None:
-        if self.is_over():
-            return
-        if not found.is_newest:
-            self.meter.mark_unknowable()
-        self.take_id(id_ := self.id or found.turn["id"])
+    def mark_found(self, id_: str) -> None:
+        self.take_id(id_)
         if self.phase is Phase.ACCEPTED:
             self._move(Phase.RUNNING)
-        missed = self._transcript.missed(found.turn["items"])
-        self.thread.feed.deliver_recovered(self.thread.id, id_, found.turn, missed)
-        self.side_work.catch_up()
 
-
-def _turn_id(method: str, reply: raw.TurnStartResponse | raw.ReviewStartResponse) -> str:
-    try:
-        return reply["turn"]["id"]
-    except decoding.MALFORMED:
-        raise ProtocolError(f"the reply to {method} names no turn") from None
+    def mark_lost(self) -> None:
+        if self.phase in WITH_CODEX:
+            self._move(Phase.LOST)

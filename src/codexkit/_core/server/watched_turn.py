@@ -33,7 +33,7 @@ class WatchedTurn(ServerTurn):
         if self.finished.done:
             return
         self._follow()
-        await self._catch_up(Wanted(self.id, is_ours=False))
+        await self.catch_up(Wanted(self.id, is_ours=False))
         await self.moved.until(lambda: self.is_over() or self.finished.done)
         if self.has_paused_goal:
             await self._stop_goal()
