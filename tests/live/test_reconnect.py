@@ -175,6 +175,7 @@ def test_a_goal_is_followed_through_the_turns_that_were_missed(codex, proxy, mod
     [
         (scenes.stop, b"/environ"),
         (scenes.review, b"turn/started"),
+        (scenes.review, b"agentMessage"),
         (scenes.stopped_review, b'"result":{"turn"'),
         (scenes.stopped_review, b"turn/started"),
         (scenes.compaction, b"turn/started"),

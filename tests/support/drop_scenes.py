@@ -55,7 +55,7 @@ def approval(thread, model, sleeper):
 def review(thread, model, sleeper):
     with _unless_its_request_is_lost():
         result = thread.review("wait 0.3 then $ true", timeout=30)
-        assert (result.status, result.final_response) == ("completed", "ok")
+        assert (result.status, result.final_response) == ("completed", "ok"), result
 
 
 def stopped_review(thread, model, sleeper):

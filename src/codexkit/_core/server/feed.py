@@ -135,7 +135,11 @@ class Feed:
         """The same, with what the stored turn shows to have been missed. Its events name `turn_id`,
         which only for a review is not the stored id."""
         events: list[raw.ServerNotification] = []
-        for item in missed:
+        held_items = set()  # These keep their place among the held events.
+        for message in self._held or []:
+            if message["method"] == "item/completed":
+                held_items.add(message["params"]["item"]["id"])
+        for item in (item for item in missed if item["id"] not in held_items):
             completed: raw.ItemCompletedNotification = {
                 "threadId": thread_id,
                 "turnId": turn_id,

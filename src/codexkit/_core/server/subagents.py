@@ -176,6 +176,8 @@ class SubAgents:
     ) -> None:
         with contextlib.suppress(JsonRpcError):  # No client may change some kinds of agent.
             return await Goal(self._link).pause(id_)
+        await self._settle(id_, agent)
+        turn_id = turn_id or agent.turn_id
         while agent.is_unsure or (turn_id and agent.turn_id == turn_id):  # That turn may finish.
             await (self._settle(id_, agent) if agent.is_unsure else self.changed)
         await archive(self._link, id_, because="has set a goal")
