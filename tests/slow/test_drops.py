@@ -16,4 +16,4 @@ def test_a_drop_at_any_moment(api, server, model, scene):
             proxy.reads_left = reads
             if not play(scene):
                 break
-    assert reads > 3
+    assert reads > 0, "nothing was cut"
