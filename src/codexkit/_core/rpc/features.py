@@ -3,13 +3,12 @@ in silence, and a dropped option may be a dropped safety promise."""
 
 from __future__ import annotations
 
-import itertools
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 from codexkit_protocol import CODEX_VERSION
 
-from ...errors import JsonRpcError, MethodNotFoundError, TransportClosedError, ValidationError
+from ...errors import JsonRpcError, MethodNotFoundError, ValidationError
 from ..wire import prose
 from ..wire.failures import lacking
 from .peer import Peer
@@ -68,15 +67,10 @@ class Features:
 
     async def _refusal(self, method: str, params: dict[str, Any]) -> str:
         """The server's complaint about a bad request; empty if it lacks the method or has none."""
-        for drops in itertools.count():
-            try:
-                await self._peer.request(method, params, is_checked=False)
-                break
-            except MethodNotFoundError:
-                break
-            except JsonRpcError as error:
-                return error.message
-            except TransportClosedError:  # It has no effect, so it may go again after a reconnect.
-                if drops == 3 or self._peer.error:
-                    raise
+        try:
+            await self._peer.request(method, params, repeatable=True, is_checked=False)
+        except MethodNotFoundError:
+            pass
+        except JsonRpcError as error:
+            return error.message
         return ""

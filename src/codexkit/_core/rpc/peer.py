@@ -87,7 +87,7 @@ class Peer:
         self.check()
         return self._requests.send(method, params, timeout, urgent=True, at_once=True)
 
-    def detach(self, cause: CodexError, may_repeat: Callable[[str], bool]) -> None:
+    def detach(self, cause: CodexError, may_repeat: Callable[[Request], bool]) -> None:
         """The transport is gone, and another may come."""
 
         def lost(method: str) -> CodexError:
@@ -105,7 +105,7 @@ class Peer:
     def lose_server(self, cause: CodexError, *, is_another_coming: bool) -> None:
         """What was in flight fails. If no other server is coming, so does all else for now."""
         self._transport, self.outage = None, None if is_another_coming else cause
-        self._requests.pause(lambda method: False, lambda method: cause)
+        self._requests.pause(lambda request: False, lambda method: cause)
         if self.outage:
             self._requests.fail_all(cause)
 
@@ -129,10 +129,11 @@ class Peer:
         method: str,
         params: Any,
         timeout: float | None = None,
+        *,
         urgent: bool = False,
+        repeatable: bool = False,
         after: Future[None] | None = None,
         trace: raw.W3cTraceContext | None = None,
-        *,
         is_checked: bool = True,
     ) -> Request:
         """Send `params`, which are plain JSON data, once `after` is done."""
@@ -143,7 +144,9 @@ class Peer:
         if method == _LOG_IN and isinstance(params, dict):
             self._keep_secret(params)  # type: ignore[arg-type]
         timeout = self.timeout if timeout is None else timeout
-        return self._requests.send(method, params, timeout, urgent=urgent, after=after, trace=trace)
+        return self._requests.send(
+            method, params, timeout, urgent=urgent, repeatable=repeatable, after=after, trace=trace
+        )
 
     def _keep_secret(self, login: raw.ApiKeyLoginAccountParams) -> None:
         if isinstance(key := login.get("apiKey"), str) and len(key) >= 8:

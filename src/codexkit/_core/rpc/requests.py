@@ -4,7 +4,7 @@ Invariants:
 - Every request ends: by its reply, its timer, or `fail_all`.
 - At most `MAX_IN_FLIGHT` are with the server, which silently drops replies beyond about 200.
   Some of those places are kept for urgent ones, so that slow requests cannot block an interrupt.
-- A request is written again only if it is known to have had no effect.
+- A request is written again only if it has had no effect, or does no harm a second time.
 """
 
 from __future__ import annotations
@@ -30,11 +30,13 @@ _RETRIES = 6
 class Request(Future[Any]):
     """A row of the table, which alone changes it."""
 
-    __slots__ = ("attempts", "data", "id", "method", "timer", "urgent")
+    __slots__ = ("attempts", "data", "id", "method", "repeatable", "timer", "urgent")
     id: int
     method: str
     data: bytes
     urgent: bool
+    repeatable: bool
+    """Its sender knows that it does no harm if the server gets it twice."""
     attempts: int
     timer: Cancellable | None
 
@@ -55,6 +57,7 @@ class RequestTable:
         timeout: float | None,
         *,
         urgent: bool,
+        repeatable: bool = False,
         at_once: bool = False,
         after: Future[None] | None = None,
         trace: raw.W3cTraceContext | None = None,
@@ -68,7 +71,7 @@ class RequestTable:
         if trace is not None:
             message["trace"] = trace
         request.method, request.data, request.urgent = method, encode(message), urgent
-        request.attempts, request.timer = 0, None
+        request.repeatable, request.attempts, request.timer = repeatable, 0, None
         self._unfinished[request.id] = request
         if after is not None:
             after.then(lambda: self._enqueue(request))
@@ -96,11 +99,13 @@ class RequestTable:
         """Send no more, but go on taking replies."""
         self._paused = True
 
-    def pause(self, may_repeat: Callable[[str], bool], lost: Callable[[str], CodexError]) -> None:
+    def pause(
+        self, may_repeat: Callable[[Request], bool], lost: Callable[[str], CodexError]
+    ) -> None:
         """The transport is gone. What was in flight waits for the next, or ends with `lost`."""
         self._paused = True
         for request in list(self.in_flight.values()):
-            if may_repeat(request.method):
+            if may_repeat(request):
                 del self.in_flight[request.id]
                 self._enqueue(request)
             else:

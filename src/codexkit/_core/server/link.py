@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import contextlib
 from collections.abc import Callable, Mapping
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
-from ...errors import CodexError, JsonRpcError, TransportClosedError
+from ...errors import CodexError, JsonRpcError
 from ..rpc.features import Features
 from ..rpc.peer import Peer
 from ..rpc.requests import Request
@@ -49,37 +49,35 @@ class Link:
     ) -> Future[Any]:
         """One of the SDK's own requests, which mypy holds to the schema. A `repeatable` one does no
         harm if the server gets it twice, so it is sent again if the connection drops."""
-        if repeatable and self.is_remote:
-            return self.host.start(self._repeat(method, params, timeout, urgent))
-        return self.request(method, params, timeout, urgent)
-
-    async def _repeat(self, method: str, params: Any, timeout: float | None, urgent: bool) -> Any:
-        while True:
-            try:
-                return await self.request(method, params, timeout, urgent)
-            except TransportClosedError:
-                self.peer.check()
+        return self.request(method, params, timeout, urgent=urgent, repeatable=repeatable)
 
     def request(
         self,
         method: str,
         params: Any,
         timeout: float | None = None,
+        *,
         urgent: bool = False,
+        repeatable: bool = False,
         trace: raw.W3cTraceContext | None = None,
     ) -> Request:
         """Any request, whose `params` are plain JSON data."""
         if not self.peer.server_info:
             self.open()
-        if not (self.unloads or method == _UNSUBSCRIBE) or not isinstance(params, dict):
-            return self.peer.request(method, params, timeout, urgent, None, trace)
-        named: Any = params
-        about: raw.ThreadUnsubscribeParams = named
-        thread_id = str(about.get("threadId"))
+        is_unsubscribe, thread_id, unloaded = method == _UNSUBSCRIBE, "", None
+        if (is_unsubscribe or self.unloads) and isinstance(params, dict):
+            about = cast("raw.ThreadUnsubscribeParams", params)
+            unloaded = self.unloads.pending(thread_id := str(about.get("threadId")))
         request = self.peer.request(
-            method, params, timeout, urgent, self.unloads.pending(thread_id), trace
+            method,
+            params,
+            timeout,
+            urgent=urgent,
+            repeatable=repeatable,
+            after=unloaded,
+            trace=trace,
         )
-        if method == _UNSUBSCRIBE and not self._is_running(thread_id):  # Else it stays loaded.
+        if is_unsubscribe and thread_id and not self._is_running(thread_id):  # Or it stays loaded.
             self.unloads.expect(thread_id, request)
         return request
 

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from ...errors import AuthenticationError, CodexError, ProtocolError, TransportClosedError
 from ..rpc.peer import Peer
+from ..rpc.requests import Request
 from ..runtime.backoff import backoff
 from ..runtime.host import Host
 from ..runtime.signals import Future
@@ -21,7 +22,7 @@ if TYPE_CHECKING:
 
 _MOST_DEATHS = 5
 _HEALTHY_AGE = 10  # seconds
-# Requests that do no harm if the server gets them twice: reads, by their last word, and these.
+# Methods that do no harm twice, whoever sends them: reads, by their last word, and these.
 _READS = ("read", "list", "get", "search", "readFile", "readDirectory", "getMetadata")
 _REPEATABLE: set[raw.RequestMethod] = {
     "thread/backgroundTerminals/clean",
@@ -177,5 +178,6 @@ def _keeps_dying(last: CodexError) -> TransportClosedError:
     )
 
 
-def _may_repeat(method: str) -> bool:
-    return method in _REPEATABLE or method.rpartition("/")[2] in _READS
+def _may_repeat(request: Request) -> bool:
+    method = request.method
+    return request.repeatable or method in _REPEATABLE or method.rpartition("/")[2] in _READS
