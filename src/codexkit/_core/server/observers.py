@@ -24,10 +24,13 @@ class SubAgentObserver(Observer["ServerTurn"]):
         self._subagents = subagents
 
     def sent(self, turn: ServerTurn) -> None:
-        self._subagents.on_sent(turn.side_work.owner)
+        self._subagents.on_sent(turn.thread.id, turn.side_work.owner)
 
     def item(self, turn: ServerTurn, item: raw.ThreadItem) -> None:
         self._subagents.adopt(item, turn.side_work.owner)
+
+    def ended(self, turn: ServerTurn) -> None:
+        turn.side_work.owner.retire()
 
 
 class CallbackObserver(Observer["ServerTurn"]):

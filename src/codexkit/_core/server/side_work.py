@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-import weakref
 from collections.abc import Callable, Mapping
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from ...usage import Usage
 from ..runtime.signals import Signal
-from .handlers import Handlers
 from .subagents import Owner
 from .thread import ServerThread
 
@@ -17,30 +15,12 @@ if TYPE_CHECKING:
 
 
 class SideWork:
-    """`commands` are the ids of the turn's own, and grow as it runs. `hear` and `fail` are
-    the turn's methods that its sub-agents reach; see `Owner`."""
+    """`commands` are the ids of the turn's own, and grow as it runs."""
 
-    def __init__(
-        self,
-        thread: ServerThread,
-        handlers: Handlers,
-        commands: set[str],
-        hear: Callable[[Any, int], None],
-        fail: Callable[[BaseException], None],
-    ) -> None:
-        self._thread, self._handlers, self._commands = thread, handlers, commands
-        # An agent outlasts the turn that it belongs to.
-        self._hear, self._fail = weakref.WeakMethod(hear), weakref.WeakMethod(fail)
+    def __init__(self, thread: ServerThread, owner: Owner, commands: set[str]) -> None:
+        self._thread, self.owner, self._commands = thread, owner, commands
         self._agents, self._host = thread.services.subagents, thread.services.link.host
-        self._owner: Owner | None = None
         self.has_paused_goal = False
-
-    @property
-    def owner(self) -> Owner:
-        self._owner = self._owner or Owner(
-            self._thread.id, self._handlers, _while_alive(self._hear), _while_alive(self._fail)
-        )
-        return self._owner
 
     async def pause_goal(self) -> None:
         if self._thread.goal.is_active:
@@ -101,11 +81,3 @@ class SideWork:
         if self._commands and thread.is_loaded and not thread.queue.busy:
             async with thread.queue.slot():
                 await thread.terminals.kill(thread.id, self._commands)
-
-
-def _while_alive(method: weakref.WeakMethod[Any]) -> Callable[..., None]:
-    def call(*arguments: Any) -> None:
-        if (alive := method()) is not None:
-            alive(*arguments)
-
-    return call

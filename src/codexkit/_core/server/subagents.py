@@ -35,6 +35,10 @@ _START_WAIT = 2.0  # for an agent that has been spawned to begin
 _STOP_WAIT = 2.0
 
 
+def _ignore(*arguments: object) -> None:
+    pass
+
+
 class Owner:
     """A turn of ours, as its agents know it."""
 
@@ -42,15 +46,23 @@ class Owner:
         self,
         thread_id: str,
         handlers: Handlers,
-        hear: Callable[[raw.ServerNotification, int], None] = lambda message, calls: None,
-        fail: Callable[[BaseException], None] = lambda error: None,
+        hear: Callable[[raw.ServerNotification, int], None] = _ignore,
+        fail: Callable[[BaseException], None] = _ignore,
     ) -> None:
         self.thread_id, self.handlers = thread_id, handlers
-        self.sent_at = 0.0  # `SubAgents` sets it.
+        self.sent_at = 0.0
         self.hear = hear
         """Gets each of their notifications, and how many finished model calls it reports."""
         self.fail = fail
         """Stops the turn with an error, if one of them cannot be kept in bounds."""
+
+    def mark_sent(self, thread_id: str, now: float) -> None:
+        """A new thread had no id when its turn was made."""
+        self.thread_id, self.sent_at = thread_id, self.sent_at or now
+
+    def retire(self) -> None:
+        """The turn has ended. Its agents outlast it, and must not keep it in memory."""
+        self.hear = self.fail = _ignore
 
 
 class _Agent:
@@ -285,10 +297,10 @@ class SubAgents:
             agent.commands = set()
             await self._killer.kill(id_, agent.earlier_commands)
 
-    def on_sent(self, owner: Owner) -> None:
+    def on_sent(self, root: str, owner: Owner) -> None:
         """Our thread goes on, and may give its agents new work."""
-        owner.sent_at = owner.sent_at or self._link.host.now()
-        for id_ in self._by_root.get(owner.thread_id, ()):
+        owner.mark_sent(root, self._link.host.now())
+        for id_ in self._by_root.get(root, ()):
             self._agents[id_].stops_on_start = False
 
     async def stop_all(self, root: str) -> None:

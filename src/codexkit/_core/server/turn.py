@@ -30,6 +30,7 @@ from .preparing import Ready, prepare
 from .recovery import Wanted
 from .replies import Reply
 from .side_work import SideWork
+from .subagents import Owner
 from .thread import ServerThread
 from .turn_request import PROMPT, REVIEW, TurnRequest
 
@@ -64,9 +65,8 @@ class ServerTurn(Turn):
         self._missing_mcp_servers: dict[str, str] = {}
         self.is_catching_up = self._holds_thread = False
         self._is_first_round, self._is_review = True, request.method == REVIEW
-        self.side_work = SideWork(
-            thread, self.handlers, self.transcript.commands, self._hear_agent, self._fail
-        )
+        owner = Owner(thread.id, self.handlers, self._hear_agent, self._fail)
+        self.side_work = SideWork(thread, owner, self.transcript.commands)
 
     @property
     def thread_id(self) -> str | None:
