@@ -21,11 +21,11 @@ class AgentAccess:
     def __init__(self, link: Link, subagents: SubAgents) -> None:
         self._link, self._subagents = link, subagents
         self._access: Any = None  # what its agents have
-        self._may_have_strangers = False  # agents that we have not seen start
+        self._may_have_others = False  # agents of turns that were not ours
 
     def mark_unknown(self) -> None:
         """The thread has run, or may have run, a turn that was not ours."""
-        self._access, self._may_have_strangers = None, True
+        self._access, self._may_have_others = None, True
 
     async def prepare(self, root: str, access: Any) -> None:
         if access != self._access:
@@ -34,12 +34,12 @@ class AgentAccess:
 
     async def unload(self, root: str, *, only_ours: bool = False) -> None:
         agents = self._subagents.of_root(root)
-        if self._may_have_strangers and not only_ours:
+        if self._may_have_others and not only_ours:
             agents |= await self._stored_agents(root)
         for agent in sorted(agents):
             await archive(self._link, agent, because="keeps the access of an earlier turn")
         await unarchive(self._link, agents)
-        self._may_have_strangers &= only_ours
+        self._may_have_others &= only_ours
 
     async def _stored_agents(self, root: str) -> set[str]:
         key: raw.ThreadListParamsField = "ancestorThreadId"

@@ -40,13 +40,13 @@ class ThreadSettings:
     def __init__(self, link: Link, thread: _Thread) -> None:
         self._link, self._thread = link, thread
         self.lasting: Settings = {}
-        self._lent: list[settings.Name] = []
-        self._lent_to_goal: Settings = {}
+        self._lent: Settings = {}
+        self._is_lent_to_goal = False
         self._is_undone = True  # as far as the server's reports go
         self._has_context = self._policy_is_chosen = False
 
     def replace(self, lasting: Settings) -> None:
-        self.lasting, self._lent, self._is_undone = lasting, [], True
+        self.lasting, self._lent, self._is_undone = lasting, {}, True
 
     def on_report(self, report: raw.ThreadSettings) -> None:
         """Whoever has made the change, unless it is a turn's options, it is the newest choice."""
@@ -140,12 +140,12 @@ class ThreadSettings:
 
     def lend(self, changes: Settings) -> None:
         """A turn is about to be sent with options that make these changes."""
-        self._lent, self._is_undone, self._lent_to_goal = list(changes), not changes, {}
+        self._lent, self._is_undone, self._is_lent_to_goal = changes, not changes, False
 
     async def lend_to_goal(self, changes: Settings) -> None:
         """The turns that Codex starts for a goal take no options, but the thread's settings."""
         self.lend(changes)
-        self._lent_to_goal = changes
+        self._is_lent_to_goal = True
         if changes:
             await self._send(changes)
 
@@ -156,7 +156,7 @@ class ThreadSettings:
     @property
     def for_goal_turns(self) -> Settings:
         """What a turn that Codex starts by itself must run with."""
-        return settings.applied(self._lent_to_goal if self._lent else {}, self.lasting)
+        return settings.applied(self._lent if self._is_lent_to_goal else {}, self.lasting)
 
     async def restore_early(self) -> None:
         """A running turn keeps what it started with, so the undo can go as soon as it has begun.
@@ -167,7 +167,7 @@ class ThreadSettings:
     async def restore(self) -> None:
         if self._lent:
             await self._send(settings.restoring(self._lent, self.lasting))
-            self._lent, self._is_undone = [], True
+            self._lent, self._is_undone = {}, True
 
     def without_old_context(self, params: TurnParams) -> TurnParams:
         """Extra context sticks too, and only the next `turn/start` can clear it."""
