@@ -38,12 +38,11 @@ def _decode(items: list[Any], from_exec: bool) -> list[Any]:
     from codexkit_protocol import exec_events, types
 
     decode = exec_events.decode_Item if from_exec else types.decode_ThreadItem
+    union = "Item" if from_exec else "ThreadItem"
     decoded: list[Any] = []
     for item in items:
         try:
             decoded.append(decode(item))
         except (AttributeError, TypeError, LookupError, ValueError, RecursionError):
-            decoded.append(
-                types.UnknownVariant(union="Item" if from_exec else "ThreadItem", raw=item)
-            )
+            decoded.append(types.UnknownVariant(union=union, raw=item))
     return decoded

@@ -24,9 +24,8 @@ if TYPE_CHECKING:
 
     from . import changes as tracked, guards
 
-    T = typing_extensions.TypeVar(
-        "T", default=Any
-    )  # So that a fake with no output needs no annotation.
+    # With a default, a fake that has no output needs no annotation.
+    T = typing_extensions.TypeVar("T", default=Any)
 else:
     T = TypeVar("T")
     exec_events = LazyModule("codexkit_protocol.exec_events")

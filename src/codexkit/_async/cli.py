@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from typing import Self, TypeVar, Unpack
+from collections.abc import Callable, Coroutine, Sequence
+from typing import Any, Self, TypeVar, Unpack
 
 from codexkit_protocol import cli
 
@@ -85,10 +85,7 @@ class AsyncCodexCli(aio.Entered):
         `cli.Login`, and return the exit status."""
         command = command or cli.Codex()
         launch = self._launch(command)
-        missing = commands.missing_command
-        if text := await self._shell.perform(
-            lambda: missing(self._shell, self._launcher, command.words)
-        ):
+        if text := await self._ask(commands.missing_command, command.words):
             raise ProcessError(text, 2)
         return (await self._capture(launch._replace(terminal=True), b"", None)).returncode
 
@@ -110,8 +107,11 @@ class AsyncCodexCli(aio.Entered):
                 await self._shell.until(run.finished, run.finished.is_done)
 
     async def _failure(self, words: Sequence[str], result: CommandResult) -> ProcessError:
-        shell, launcher = self._shell, self._launcher
-        return await shell.perform(lambda: commands.process_error(shell, launcher, words, result))
+        return await self._ask(commands.process_error, words, result)
+
+    async def _ask(self, question: Callable[..., Coroutine[Any, Any, T]], *about: object) -> T:
+        """Run one of the core's coroutines that put a question to the binary."""
+        return await self._shell.perform(lambda: question(self._shell, self._launcher, *about))
 
     async def _data(self, command: cli.Command, parse: Callable[[CommandResult], T]) -> T:
         result = await self.run(command, timeout=_TIMEOUT)
@@ -119,9 +119,7 @@ class AsyncCodexCli(aio.Entered):
 
     async def version(self) -> str:
         """The installed release, such as "0.150.0"."""
-        if version := await self._shell.perform(
-            lambda: commands.installed_version(self._shell, self._launcher)
-        ):
+        if version := await self._ask(commands.installed_version):
             return version
         raise ProtocolError("`codex --version` printed no version")
 

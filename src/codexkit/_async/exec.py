@@ -91,10 +91,9 @@ class AsyncCodexExec(aio.Entered):
         its sandbox and its folder."""
         on_event, checked = _take_watcher(options), self._of_stored(options)
         found = await self._find(thread_id, last, checked)
+        state = ExecThreadState(self._launcher, checked, found)
         queue = self._shell.enter(lambda: self._queues.setdefault(found, Queue()))
-        return AsyncExecThread(
-            self, ExecThreadState(self._launcher, checked, found), queue, on_event
-        )
+        return AsyncExecThread(self, state, queue, on_event)
 
     async def thread_fork(
         self,
@@ -106,9 +105,8 @@ class AsyncCodexExec(aio.Entered):
         """A new thread, whose first turn copies the history of that one."""
         on_event, checked = _take_watcher(options), self._of_stored(options)
         source = await self._find(thread_id, last, checked)
-        return AsyncExecThread(
-            self, ExecThreadState(self._launcher, checked, source=source), Queue(), on_event
-        )
+        state = ExecThreadState(self._launcher, checked, source=source)
+        return AsyncExecThread(self, state, Queue(), on_event)
 
     def _of_stored(self, options: Mapping[str, Any]) -> Options:
         defaults: dict[str, Any] = {
@@ -166,8 +164,8 @@ class AsyncCodexExec(aio.Entered):
         **options: Unpack[hints.ExecTurnOptions],
     ) -> TurnResult[Any]:
         """One turn on a new thread."""
-        own, rest = {"track_changes": options.pop("track_changes", False)}, cast(Any, options)
-        thread = await self.thread_start(**rest)
+        own = {"track_changes": options.pop("track_changes", False)}
+        thread = await self.thread_start(**cast(Any, options))
         return await thread._turn(prompt, output, timeout, own, False)._run()
 
     async def review(
@@ -209,7 +207,7 @@ class AsyncCodexExec(aio.Entered):
             self._children.track(lambda: turn).start(queue, limit)
             turn.named.then(lambda: self._queues.setdefault(turn.named.value, queue))
 
-        return AsyncExecTurn(self._shell, turn, start, lambda: None)
+        return AsyncExecTurn(self._shell, turn, start)
 
     async def _stop_turns(self, queue: Queue) -> None:
         def stop() -> list[exec_turn.ExecTurn]:

@@ -29,7 +29,7 @@ class Openings:
     def __init__(self, defaults: Mapping[str, Any], *, is_remote: bool) -> None:
         self._defaults, self._is_remote = defaults, is_remote
         checked, self._handlers = self.starting({})
-        self._mcp_servers = checked.options.get(opening.MCP_SERVERS)
+        self._encoded_defaults = checked.options
 
     def for_any_thread(self) -> Handlers:
         """The default tools and callbacks, which answer where a thread has none of its own."""
@@ -55,7 +55,7 @@ class Openings:
 
     def with_default_servers(self, options: dict[Any, Any]) -> dict[Any, Any]:
         """Codex does not store a thread's MCP servers, and a session should not lose them."""
-        return {opening.MCP_SERVERS: self._mcp_servers, **options} if self._mcp_servers else options
+        return opening.with_mcp_servers_of(self._encoded_defaults, options)
 
     def _encode(self, kind: str, options: Mapping[str, Any]) -> tuple[Any, Handlers]:
         handlers, rest = split_callbacks(options, guards=not self._is_remote)

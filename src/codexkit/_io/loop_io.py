@@ -73,9 +73,8 @@ class LoopProcess(ProcessTree):
     def _flush(self, stdin: IO[bytes]) -> bool:
         try:
             while self._backlog:
-                self._backlog[0] = rest = self._backlog[0][
-                    os.write(stdin.fileno(), self._backlog[0]) :
-                ]
+                written = os.write(stdin.fileno(), self._backlog[0])
+                self._backlog[0] = rest = self._backlog[0][written:]
                 if not rest:
                     self._backlog.popleft()
         except BlockingIOError:

@@ -3,8 +3,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from typing import Self, TypeVar, Unpack
+from collections.abc import Callable, Coroutine, Sequence
+from typing import Any, Self, TypeVar, Unpack
 
 from codexkit_protocol import cli
 
@@ -86,8 +86,7 @@ class CodexCli(threaded.Entered):
         `cli.Login`, and return the exit status."""
         command = command or cli.Codex()
         launch = self._launch(command)
-        missing = commands.missing_command
-        if text := self._shell.perform(lambda: missing(self._shell, self._launcher, command.words)):
+        if text := self._ask(commands.missing_command, command.words):
             raise ProcessError(text, 2)
         return (self._capture(launch._replace(terminal=True), b"", None)).returncode
 
@@ -109,8 +108,11 @@ class CodexCli(threaded.Entered):
                 self._shell.until(run.finished, run.finished.is_done)
 
     def _failure(self, words: Sequence[str], result: CommandResult) -> ProcessError:
-        shell, launcher = self._shell, self._launcher
-        return shell.perform(lambda: commands.process_error(shell, launcher, words, result))
+        return self._ask(commands.process_error, words, result)
+
+    def _ask(self, question: Callable[..., Coroutine[Any, Any, T]], *about: object) -> T:
+        """Run one of the core's coroutines that put a question to the binary."""
+        return self._shell.perform(lambda: question(self._shell, self._launcher, *about))
 
     def _data(self, command: cli.Command, parse: Callable[[CommandResult], T]) -> T:
         result = self.run(command, timeout=_TIMEOUT)
@@ -118,9 +120,7 @@ class CodexCli(threaded.Entered):
 
     def version(self) -> str:
         """The installed release, such as "0.150.0"."""
-        if version := self._shell.perform(
-            lambda: commands.installed_version(self._shell, self._launcher)
-        ):
+        if version := self._ask(commands.installed_version):
             return version
         raise ProtocolError("`codex --version` printed no version")
 

@@ -15,7 +15,6 @@ from collections.abc import (
 from typing import TYPE_CHECKING, Any, Self, TypeVar, Unpack, overload
 
 from codexkit_protocol import types
-from codexkit_protocol.option_names import WIRE_NAMES
 
 from .._core.server import opening
 from .._core.server.handlers import Handlers
@@ -45,7 +44,7 @@ from .link import Link
 from .login import Login
 from .notifications import Notifications
 from .openings import Openings, checked_id
-from .requests import OF_ONE_CALL, prepared, prompt_request, watching
+from .requests import TURN_ONLY, prepared, prompt_request, watching
 from .sessions import Sessions
 from .thread import Thread
 from .turn import Turn
@@ -199,17 +198,12 @@ class Codex(threaded.Entered):
         from .._core.server.watched_turn import WatchedTurn
 
         link, thread = self._link, (self.thread_resume(thread_id))._state
-        if (
-            (running := thread.feed.follower)
-            and running.id == turn_id
-            and not running.finished.done
-        ):
+        running = thread.feed.follower
+        if running and running.id == turn_id and not running.finished.done:
             raise ValidationError("this client is already following that turn")
         watchers = watching(link, thread, Handlers(on_event=on_event))
         state = WatchedTurn(thread, turn_id, link.server.observers, watchers)
-        turn = Turn[None](
-            link.shell, state, lambda: link.server.start_turn(state, None), lambda: None
-        )
+        turn = Turn[None](link.shell, state, lambda: link.server.start_turn(state, None))
         return turn._begin().__enter__()
 
     @overload
@@ -240,7 +234,7 @@ class Codex(threaded.Entered):
     ) -> TurnResult[Any]:
         """One turn on a new thread, which is then unloaded. See `codexkit.options.RunOptions`."""
         turn, start = self._one_shot(prompt, output, timeout, options)
-        return Turn[Any](self._link.shell, turn, start, lambda: None)._run()
+        return Turn[Any](self._link.shell, turn, start)._run()
 
     @overload
     def map(
@@ -298,10 +292,8 @@ class Codex(threaded.Entered):
     def _one_shot(
         self, prompt: hints.TurnInput, output: Any, timeout: float | None, options: Any
     ) -> tuple[ServerTurn, Callable[[], object]]:
-        names = WIRE_NAMES["TurnOptions"].keys() - WIRE_NAMES["ThreadStartOptions"].keys()
-        names |= OF_ONE_CALL
-        for_turn = {name: value for name, value in options.items() if name in names}
-        for_thread = {name: value for name, value in options.items() if name not in names}
+        for_turn = {name: value for name, value in options.items() if name in TURN_ONLY}
+        for_thread = {name: value for name, value in options.items() if name not in TURN_ONLY}
         thread = self._server.new_thread(*self._openings.starting(for_thread))
         request = prompt_request(self._link, prompt, output, for_turn)
         if any(for_thread.get(name) for name in SANDBOX_KEYS):

@@ -92,8 +92,9 @@ class CodexExec(threaded.Entered):
         its sandbox and its folder."""
         on_event, checked = _take_watcher(options), self._of_stored(options)
         found = self._find(thread_id, last, checked)
+        state = ExecThreadState(self._launcher, checked, found)
         queue = self._shell.enter(lambda: self._queues.setdefault(found, Queue()))
-        return ExecThread(self, ExecThreadState(self._launcher, checked, found), queue, on_event)
+        return ExecThread(self, state, queue, on_event)
 
     def thread_fork(
         self,
@@ -105,9 +106,8 @@ class CodexExec(threaded.Entered):
         """A new thread, whose first turn copies the history of that one."""
         on_event, checked = _take_watcher(options), self._of_stored(options)
         source = self._find(thread_id, last, checked)
-        return ExecThread(
-            self, ExecThreadState(self._launcher, checked, source=source), Queue(), on_event
-        )
+        state = ExecThreadState(self._launcher, checked, source=source)
+        return ExecThread(self, state, Queue(), on_event)
 
     def _of_stored(self, options: Mapping[str, Any]) -> Options:
         defaults: dict[str, Any] = {
@@ -165,8 +165,8 @@ class CodexExec(threaded.Entered):
         **options: Unpack[hints.ExecTurnOptions],
     ) -> TurnResult[Any]:
         """One turn on a new thread."""
-        own, rest = {"track_changes": options.pop("track_changes", False)}, cast(Any, options)
-        thread = self.thread_start(**rest)
+        own = {"track_changes": options.pop("track_changes", False)}
+        thread = self.thread_start(**cast(Any, options))
         return thread._turn(prompt, output, timeout, own, False)._run()
 
     def review(
@@ -208,7 +208,7 @@ class CodexExec(threaded.Entered):
             self._children.track(lambda: turn).start(queue, limit)
             turn.named.then(lambda: self._queues.setdefault(turn.named.value, queue))
 
-        return ExecTurn(self._shell, turn, start, lambda: None)
+        return ExecTurn(self._shell, turn, start)
 
     def _stop_turns(self, queue: Queue) -> None:
         def stop() -> list[exec_turn.ExecTurn]:

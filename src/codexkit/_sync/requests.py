@@ -7,6 +7,8 @@ import functools
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
+from codexkit_protocol.option_names import WIRE_NAMES
+
 from .._core.server.handlers import Handlers
 from .._core.server.settings import SANDBOX_KEYS
 from .._core.server.turn_request import PROMPT, TurnRequest
@@ -27,7 +29,9 @@ if TYPE_CHECKING:
     from .._core.server.turn import ServerTurn
     from .._core.turns.companions import Companion
 
-OF_ONE_CALL = {"budget", "mode", "track_changes"}  # the SDK's own options
+# The options that a turn takes and a new thread does not: the SDK's own, and Codex's.
+TURN_ONLY = {"budget", "mode", "track_changes"}
+TURN_ONLY |= WIRE_NAMES["TurnOptions"].keys() - WIRE_NAMES["ThreadStartOptions"].keys()
 
 
 def prompt_request(link: Link, prompt: hints.TurnInput, output: Any, options: Any) -> TurnRequest:

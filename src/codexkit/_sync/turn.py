@@ -31,7 +31,7 @@ class BaseTurn(threaded.Entered, Generic[T, E]):
         shell: threaded.Shell,
         state: hints.CoreTurn,
         start: Callable[[], object],
-        on_wake: Callable[[], object],
+        on_wake: Callable[[], object] = lambda: None,
     ) -> None:
         # `start` runs in the core. It also keeps the client alive for as long as the turn is held.
         self._shell, self._state, self._start, self._on_wake = shell, state, start, on_wake

@@ -82,12 +82,9 @@ class ExecPlan:
             self._start = rollout.size
         options = self._decided_options()
         config = self._config(options)
-        is_stored = not options.get("ephemeral") and self._review is None
-        hooks = (
-            hooks
-            if self._review is None and keys.lookup(config, keys.HOOKS_ON) is not False
-            else None
-        )
+        is_stored = self._is_stored(options)
+        if self._review is not None or keys.lookup(config, keys.HOOKS_ON) is False:
+            hooks = None
         if hooks:
             given = keys.layered(self.launcher.config, options["config"]).get(keys.HOOKS, {})
             name = hook_facts.WAIT if is_stored else hook_facts.NOTE_AGENT
@@ -104,6 +101,9 @@ class ExecPlan:
         setting = Setting(self._folder(options), config.get(keys.MODEL), config.get(keys.PROVIDER))
         return Prepared(launch, command.words, config, before, is_stored, setting)
 
+    def _is_stored(self, options: Options) -> bool:
+        return not options.get("ephemeral") and self._review is None
+
     def _decided_options(self) -> Options:
         origin, own = self._origin, self._own
         self._chosen = origin.unstored
@@ -112,8 +112,8 @@ class ExecPlan:
         decided = access.decide(choice_in(own), lasting)
         exec_options.refuse_unheard_policy(decided, choice_in(layered(self._chosen, own)))
         options = exec_options.granting(layered(origin.options, own), decided)
-        is_kept = not options.get("ephemeral") and self._review is None
-        if is_kept or self._thread.id:
+        is_stored = self._is_stored(options)
+        if is_stored or self._thread.id:
             exec_options.refuse_new_summary(decided, lasting)
         if options.pop("trust_project", False):
             options["config"] = access.trusting(options["config"], self._folder(options))
@@ -121,7 +121,7 @@ class ExecPlan:
         options["config"] = keys.layered(options["config"], {keys.GOALS: False})
         # Codex also stores the approval policy "never" for every exec turn.
         loses_policy = lasting.settings.get("approvalPolicy") not in (None, "never")
-        if is_kept and (loses_policy or own.keys() - _HARMLESS):
+        if is_stored and (loses_policy or own.keys() - _HARMLESS):
             self._to_note = self._whole(lasting)
         return options
 

@@ -51,6 +51,10 @@ class Launcher:
     def home(self) -> str:
         return environment.codex_home(self.env)
 
+    @property
+    def _has_key(self) -> bool:
+        return bool(self.api_key or self.env.get(keys.API_KEY_VARIABLE))
+
     def executable(self) -> str:
         return find_codex(self._given, self.env)[0]
 
@@ -76,7 +80,7 @@ class Launcher:
     def _hiding_keys(self) -> dict[str, Any]:
         """The model's commands inherit Codex's environment, so blank what holds its key there."""
         names = {name for name, value in self.env.items() if value == self.api_key}
-        if self.api_key or self.env.get(keys.API_KEY_VARIABLE):
+        if self._has_key:
             names.add(keys.API_KEY_VARIABLE)
         return {keys.COMMAND_VARIABLES: dict.fromkeys(sorted(names), "")} if names else {}
 
@@ -127,7 +131,7 @@ class Launcher:
             config[keys.WEB_SEARCH] = "live"
         if turn.ask_for_approval not in (None, "never"):
             raise ValidationError("this command cannot ask for approvals; use Codex for that")
-        if self.api_key or self.env.get(keys.API_KEY_VARIABLE):
+        if self._has_key:
             # Where the configuration forbids keys, Codex would delete the saved login.
             config[keys.CREDENTIALS_STORE] = "ephemeral"
         return config

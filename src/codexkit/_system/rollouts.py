@@ -113,16 +113,19 @@ class Rollout:
             return Line(offset, line["type"], time * 1000, dict(line["payload"]))
         return None
 
+    def _naming(self, kind: str, start: int) -> Iterator[Line]:
+        """The lines in which some object has this type, the newest first."""
+        return self._newest(b'"type":"%b"' % kind.encode(), start)
+
     def _events(self, kind: str, start: int = 0) -> Iterator[Line]:
-        lines = self._newest(b'"type":"%b"' % kind.encode(), start)
+        lines = self._naming(kind, start)
         return (own for own in lines if own.type == "event_msg" and own.payload.get("type") == kind)
 
     def _items(self, kind: str, start: int) -> Iterator[tuple[Line, dict[str, Any]]]:
-        for line in self._newest(b'"type":"%b"' % kind.encode(), start):
-            item = (
-                line.payload.get("item") if line.payload.get("type") == "item_completed" else None
-            )
-            if isinstance(item, dict) and item.get("type") == kind:
+        for line in self._naming(kind, start):
+            item = line.payload.get("item")
+            is_complete = line.payload.get("type") == "item_completed"
+            if is_complete and isinstance(item, dict) and item.get("type") == kind:
                 yield line, item
 
     @property

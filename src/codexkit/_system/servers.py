@@ -63,11 +63,8 @@ def local(
     log_in: bool = True,
     restart: bool = False,
 ) -> Server:
-    launch, key, size = (
-        launcher.app_server(),
-        launcher.api_key if log_in else None,
-        limits.message_size,
-    )
+    launch, size = launcher.app_server(), limits.message_size
+    key = launcher.api_key if log_in else None
     route = Route(lambda peer: Stdio(host, launch, size, peer), limits.timeout, 0, key, restart)
     peer = Peer(host, limits.timeout, limits.validator, launcher.secrets, client)
     setup = LocalSetup(launcher.config, launcher.cwd or os.getcwd(), launch.env, key, _end_commands)
@@ -84,7 +81,6 @@ def remote(
         endpoint.connect_timeout,
         reconnect_timeout,
     )
-    peer = Peer(
-        host, limits.timeout, limits.validator, [endpoint.token] if endpoint.token else [], client
-    )
+    secrets = [endpoint.token] if endpoint.token else []
+    peer = Peer(host, limits.timeout, limits.validator, secrets, client)
     return Server(host, peer, route, None, lambda: _files(None), limits.message_size)

@@ -48,11 +48,8 @@ class ExecTurn(Turn):
         streamed: bool,
     ) -> None:
         super().__init__(host, observers, parser, streamed)
-        self._plan, self._lines, self._streamed = (
-            plan,
-            framing.LineReader(limit, self._junk),
-            streamed,
-        )
+        self._plan, self._streamed = plan, streamed
+        self._lines = framing.LineReader(limit, self._junk)
         self._messages = ExecMessages(self.answer)
         self._file_work = Queue()
         self.named: Future[str] = Future()  # its thread's id
@@ -96,7 +93,7 @@ class ExecTurn(Turn):
         await self._prepare_companions(self._prepared.setting)
         if self.finished.done or self.is_stopping:
             return
-        plan, (launch, _, config, *_) = self._plan, self._prepared
+        plan, launch, config = self._plan, self._prepared.launch, self._prepared.config
         launch.env.update({key.upper(): str(own) for key, own in (self._trace or {}).items()})
         if plan.api_key and (text := provider.unused_key_warning(config, plan.api_key, launch.env)):
             self._warn(text)
@@ -215,14 +212,10 @@ class ExecTurn(Turn):
         """While the turn runs, so that `text()` need not wait for its end."""
         async with self._file_work.slot():
             for pause in _STORE_WAITS:
-                if not self._messages.waiting or await self._host.within(self._ended, pause):
+                if not self._messages.waiting or await self._host.within(self._child.ended, pause):
                     break
                 self._messages.match(await self._host.offload(self._plan.stored_messages))
                 self.changed.fire()
-
-    @property
-    def _ended(self) -> Future[int]:
-        return self._child.ended
 
     def _on_error(self, text: str) -> None:
         self._last_error = text
@@ -274,9 +267,9 @@ class ExecTurn(Turn):
         return super()._snapshot()
 
     def _failed(self, result: TurnResult[Any]) -> TurnFailedError:
-        error = super()._failed(result)
-        if self._ended.done and self._ended.error is None:
-            error.returncode, error.stderr = self._ended.value, self._child.stderr
+        error, ended = super()._failed(result), self._child.ended
+        if ended.done and ended.error is None:
+            error.returncode, error.stderr = ended.value, self._child.stderr
         return error
 
     def _usages(self) -> tuple[Usage | None, Usage | None]:

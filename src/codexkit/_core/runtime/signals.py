@@ -3,6 +3,7 @@
 Invariants:
 - A coroutine of the core awaits only `Signal`s, and is never cancelled. A caller who gives up
   stops waiting, while the coroutine goes on to its own clean-up.
+- A clean-up that awaits is not put under `finally`, which also runs when a coroutine is collected.
 - A waiter is called once and must not block. Being woken proves nothing: check the condition.
 - A blocking caller may add a waiter without the host's lock, so `waiters` is never replaced.
 """

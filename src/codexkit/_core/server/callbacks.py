@@ -12,13 +12,11 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
-from codexkit_protocol import decoder
-
 from ...errors import ValidationError
 from ..rpc.peer import Validator
 from ..runtime.host import Cancellable, Host, UserCall
 from ..runtime.signals import Future
-from ..wire import framing
+from ..wire import decoding, framing
 from . import contexts, replies
 from .handlers import Handler, Handlers, Tool
 from .replies import Reply
@@ -85,10 +83,7 @@ def _tool_reply(tool: Tool, value: Any) -> Reply:
 
 
 def _run(handler: Handler, method: str, params: Any, context: Callable[[], CallContext]) -> Any:
-    from codexkit_protocol.methods import SERVER_REQUESTS
-
-    name = SERVER_REQUESTS[method].params if method in SERVER_REQUESTS else None
-    return contexts.call(handler, (decoder(name)(params),), context)
+    return contexts.call(handler, (decoding.request_params(method, params),), context)
 
 
 def _sendable(method: str, reply: Reply, validator: Validator | None) -> Reply:

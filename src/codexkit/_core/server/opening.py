@@ -104,8 +104,7 @@ async def _start(
     services: Services, options: Any, own: ThreadSettings, asked: Mapping[Any, Any], trusts: bool
 ) -> Plan:
     # A thread that was closed before its first turn is started again, as it was left.
-    wanted = settings.choice_in(asked)
-    wanted = access.decide(wanted, settings.choice_in(own.lasting))
+    wanted = access.decide(settings.choice_in(asked), settings.choice_in(own.lasting))
     params: raw.ThreadStartParams = options
     if not own.lasting and (trusts or not params.get("cwd")):
         return Plan(params, Choice())

@@ -7,11 +7,10 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from codexkit_protocol import decoder
-
 from ..runtime.host import Host
 from ..runtime.relay import Relay
 from ..turns.companions import Companion
+from ..wire.decoding import request_params
 from . import contexts, replies
 
 if TYPE_CHECKING:
@@ -45,9 +44,7 @@ class Watcher(Companion):
 
 
 def _pending(method: str, params: Any, items: Mapping[str, raw.ThreadItem]) -> PendingRequest:
-    from codexkit_protocol.methods import SERVER_REQUESTS
-
     from ...pending_request import PendingRequest
 
-    name = SERVER_REQUESTS[method].params if method in SERVER_REQUESTS else None
-    return PendingRequest(method, decoder(name)(params), contexts.of_request(method, params, items))
+    context = contexts.of_request(method, params, items)
+    return PendingRequest(method, request_params(method, params), context)

@@ -188,11 +188,9 @@ class Turn(ABC):
 
     def awaited(self) -> Future[Any]:
         """What a caller waits for. `on_event` itself cannot wait until it has returned."""
-        return (
-            self._company.completed
-            if self._company and self._company.are_calling()
-            else self.settled
-        )
+        if self._company and self._company.are_calling():
+            return self._company.completed
+        return self.settled
 
     def _end(self, status: Status) -> None:
         """Codex has ended the turn."""

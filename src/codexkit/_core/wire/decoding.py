@@ -69,6 +69,13 @@ def notification(message: raw.ServerNotification) -> Any:
         return _first_or_odd(message["method"], message.get("params"))
 
 
+def request_params(method: str, params: Any) -> Any:
+    """Of a request from the server. Those of an unknown method stay JSON."""
+    from codexkit_protocol.methods import SERVER_REQUESTS
+
+    return decoder(SERVER_REQUESTS[method].params if method in SERVER_REQUESTS else None)(params)
+
+
 def exec_events(events: deque[raw_exec.Event]) -> Iterator[Any]:
     while events:
         yield exec_event(events.popleft())

@@ -16,9 +16,8 @@ def birth_ns(location: str) -> int | None:
     if sys.platform != "linux":
         seconds = getattr(os.lstat(location), "st_birthtime", None)
         return None if seconds is None else int(seconds * 1e9)
-    statx, found = getattr(ctypes.CDLL(None), "statx", None), ctypes.create_string_buffer(
-        _STATX.size
-    )
+    statx = getattr(ctypes.CDLL(None), "statx", None)
+    found = ctypes.create_string_buffer(_STATX.size)
     if not statx or statx(_CURRENT_FOLDER, os.fsencode(location), _NO_FOLLOW, _BIRTH_TIME, found):
         return None
     mask, whole, part = _STATX.unpack(found.raw)
