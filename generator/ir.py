@@ -112,6 +112,11 @@ class Record:
     base: str | None = None
     method: str | None = None  # of the notification whose params it is
 
+    @property
+    def constants(self) -> dict[str, Scalar]:
+        """The fields that can have only one value, by their wire names."""
+        return {own.wire: own.constant for own in self.fields if own.constant is not None}
+
     def uses(self) -> list[str]:
         names = [name for field_ in self.fields for name in references(field_.type)]
         return [*names, self.base] if self.base else names

@@ -42,7 +42,7 @@ def read_methods(bundle: Bundle, types: ir.Types, envelope: str) -> list[ir.Meth
         raise bundle.error("#/definitions", f"there is no `{envelope}`")
     variants: dict[str, ir.Record] = {}
     for record in types.records(ir.Ref(envelope)):
-        wire = next((field.constant for field in record.fields if field.wire == "method"), None)
+        wire = record.constants.get("method")
         if isinstance(wire, str):
             variants[wire] = record
         else:

@@ -45,7 +45,7 @@ def render(root: Path, protocol: ir.Protocol) -> Files:
     pages = [Page(f"{PACKAGE}/__init__.py", "package.py.j2", {"version": protocol.version})]
     for kind in (types, unknown, raw, rpc, cli, models, parity, reference):
         pages += kind.pages(protocol)
-    texts = {f"{PACKAGE}/py.typed": ("upstream/", "")}
+    texts = {f"{PACKAGE}/py.typed": ("upstream/", "")}  # each file's source, and its text
 
     def add(page: Page) -> None:
         text = environment.get_template(page.template).render(page.context)
@@ -55,10 +55,8 @@ def render(root: Path, protocol: ir.Protocol) -> Files:
         add(page)
     add(option_reference.page(root, texts[f"{PACKAGE}/options.py"][1], protocol.meanings))
     for path in (root / "generator/support").glob("_[a-z]*.py"):
-        texts[f"{PACKAGE}/{path.name}"] = (
-            f"generator/support/{path.name}",
-            path.read_text("utf-8"),
-        )
+        source = f"generator/support/{path.name}"
+        texts[f"{PACKAGE}/{path.name}"] = (source, path.read_text("utf-8"))
     for name, text in sync_client.derive(root).items():
         texts[name] = (name.replace(SYNC, sync_client.SOURCE), text)
     files = _formatted(

@@ -64,14 +64,14 @@ class Decoders:
         """How to tell an alias's variants apart, or `None` if it has only one form."""
         core = ir.without_null(alias.type)
         only = self.types.declarations[core.name] if isinstance(core, ir.Ref) else None
-        tagged = isinstance(only, ir.Record) and any(f.constant is not None for f in only.fields)
+        tagged = isinstance(only, ir.Record) and only.constants
         if not (tagged or (isinstance(core, ir.UnionOf) and self.needed(core))):
             return None
         records = self.types.records(alias.type)
         tag = tag_key(records)
         table, steps = [], []
         if tag:
-            table = [(literal(constants(r)[tag]), self.function(r.name)) for r in records]
+            table = [(literal(r.constants[tag]), self.function(r.name)) for r in records]
         else:
             for record, pattern in self._patterns(records):
                 steps.append((f"fits(d, {literal(pattern)})", f"{record.name}.from_wire(d)"))
@@ -122,13 +122,9 @@ class Decoders:
         return pattern
 
 
-def constants(record: ir.Record) -> dict[str, ir.Scalar]:
-    return {field.wire: field.constant for field in record.fields if field.constant is not None}
-
-
 def tag_key(records: list[ir.Record]) -> str | None:
     """A key that has a different constant in every record."""
-    tags = [constants(record) for record in records]
+    tags = [record.constants for record in records]
     keys = sorted(tags[0], key=lambda key: key != "type") if tags else []
     for key in keys:
         values = {own[key] for own in tags if key in own}

@@ -77,9 +77,8 @@ class _Writer:
 
     def exported(self, name: str) -> list[str]:
         is_alias = isinstance(self.types.declarations[name], ir.Alias)
-        return (
-            [name, f"decode_{name}"] if is_alias and self.decoders.needed(ir.Ref(name)) else [name]
-        )
+        has_decoder = is_alias and self.decoders.needed(ir.Ref(name))
+        return [name, f"decode_{name}"] if has_decoder else [name]
 
     def module(self, names: list[str]) -> _Module:
         module = _Module()
@@ -132,7 +131,7 @@ class _Writer:
         fields = [self.field(record, own) for own in record.fields]
         never_null = self.types.never_null(record)
         camel_case = {own.name: own.camel_case for own in record.fields if own.camel_case}
-        tags = tuple(own.wire for own in record.fields if own.constant is not None)
+        tags = tuple(record.constants)
         words = re.sub(r"(?<=[a-z0-9])(?=[A-Z])", " ", record.name).capitalize()
         return {
             "name": record.name,

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from .. import ir, naming
-from .decoders import constants, tag_key
+from .decoders import tag_key
 from .page import PACKAGE, Page
 from .source import literal
 
@@ -21,7 +21,7 @@ def pages(protocol: ir.Protocol) -> Iterator[Page]:
             keys.update(filter(None, [tag_key(records)]))
             for record in records:
                 only_key = [own.wire for own in record.fields if len(record.fields) == 1]
-                known.update(map(str, constants(record).values() or only_key))
+                known.update(map(str, record.constants.values() or only_key))
     ordered = sorted(keys, key=lambda key: (key != "type", key))
     names = naming.members(keys)
     context = {

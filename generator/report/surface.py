@@ -163,8 +163,7 @@ def _alias(alias: ir.Alias, types: ir.Types) -> _Items:
 
 def tag_of(record: ir.Record) -> str:
     """The word on the wire that tells a variant from the others."""
-    tags = {field.wire: field.constant for field in record.fields if field.constant is not None}
-    if tags:
+    if tags := record.constants:
         return str(tags.get("type", next(iter(tags.values()))))
     return record.fields[0].wire if len(record.fields) == 1 else ""
 
