@@ -94,10 +94,11 @@ def survey(model: ScriptedModel, env: dict[str, str], runs: int, rows: list[Row]
                     most = {key: max(value, own.get(key, 0)) for key, value in most.items()}
                 lines[-1].append(f"{own['memory']:,.0f} MB")
     head = ["Work", "Sync", "of it in the client", "Async", "of it in the client", "Memory"]
-    notes = [f"Memory grew by {most['growth']:.1f} MB from turn 1,000 to turn 10,000."] * (
-        FEATURES[-1] in rows
-    )
-    notes += [f"A guard added at most {most['added']:.1f} ms to a call."] * (CONTROL[0] in rows)
+    notes = []
+    if FEATURES[-1] in rows:
+        notes.append(f"Memory grew by {most['growth']:.1f} MB from turn 1,000 to turn 10,000.")
+    if CONTROL[0] in rows:
+        notes.append(f"A guard adds at most {most['added']:.1f} ms to a call.")
     return f"{table(head, lines)}\n\n{' '.join(notes)}"
 
 

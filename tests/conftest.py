@@ -16,6 +16,7 @@ from codexkit.testing import ScriptedModel
 from codexkit_protocol import CODEX_VERSION
 from generator import releases
 from tests.support.clients import AsyncApi, SyncApi
+from tests.support.obedient import FULL_ACCESS, configure, obedient
 from tests.support.servers import RemoteServer
 from tests.support.waiting import eventually
 
@@ -84,6 +85,13 @@ def model(no_leaks, bare_machine):
         config = scripted.codex_home / "config.toml"  # Unpacking the skills writes fifty files.
         config.write_text(f"skills.bundled.enabled = false\n{config.read_text()}")
         yield scripted
+
+
+@pytest.fixture
+def permissive(model):
+    """The model does what its prompt says, and config.toml gives full access."""
+    model.default = obedient
+    configure(model, FULL_ACCESS)
 
 
 @pytest.fixture(params=[SyncApi, AsyncApi], ids=["sync", "async"])

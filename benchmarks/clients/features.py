@@ -63,10 +63,8 @@ async def _work(client: Any, feature: str, size: int) -> dict[str, float] | None
         async for outcome in _each(client.map([prompt] * size, concurrency=at_once)):
             assert outcome.error is None
     elif feature == "paging":
-        assert (
-            await count(client.thread_turns(os.environ[f"BENCH_THREAD_{size}"], page_size=5))
-            == size
-        )
+        turns = client.thread_turns(os.environ[f"BENCH_THREAD_{size}"], page_size=5)
+        assert await count(turns) == size
     elif feature == "replay_turns":
         for number in range(size):
             await done(client.run("deltas 20"))

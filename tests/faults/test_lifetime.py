@@ -32,7 +32,6 @@ def program(model):
     return start
 
 
-@pytest.mark.parametrize("route", ["Codex", "CodexExec"])
 def test_closing_from_another_thread_ends_every_wait(api, route, model):
     model.default = pause(FOREVER)
     client = api.make(route).__enter__()
@@ -158,7 +157,6 @@ def test_after_a_fork_the_child_gets_an_error_and_the_parent_goes_on(program, mo
     assert ("before a fork" in out, out.splitlines()[-1], err) == (True, "for the parent", "")
 
 
-@pytest.mark.parametrize("route", ["Codex", "CodexExec"])
 def test_ctrl_c_at_any_instruction_of_run_leaves_the_thread_usable(program, script, model, route):
     fake = script("""
         class Quick(Server):

@@ -261,12 +261,10 @@ def test_overload_is_retried_and_then_reported(fake, api, monkeypatch):
         with pytest.raises(RetryLimitExceededError):
             codex.request("busy", [11])
         client = codex._target if api.is_async else codex
-        retry = (
-            (lambda *a, **k: api.run(retry_on_overload, *a, **k))
-            if api.is_async
-            else retry_on_overload
+        assert (
+            api.run(retry_on_overload, lambda: client.request("busy", [20]), initial_delay_s=0)
+            == 20
         )
-        assert retry(lambda: client.request("busy", [20]), initial_delay_s=0) == 20
 
 
 def test_validate_catches_a_reply_that_breaks_the_schema(fake):

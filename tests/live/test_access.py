@@ -9,19 +9,16 @@ import pytest
 from codexkit import CodexTimeoutError, ValidationError
 from codexkit.testing import call, code, pause, say, shell
 from codexkit_protocol import cli, types
-from tests.support.obedient import FULL_ACCESS, compress, configure, obedient, writable
+from tests.support.obedient import compress, configure, obedient, writable
 from tests.support.servers import RemoteServer
 from tests.support.waiting import eventually
 
-pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs a POSIX shell")
+pytestmark = [
+    pytest.mark.skipif(sys.platform == "win32", reason="needs a POSIX shell"),
+    pytest.mark.usefixtures("permissive"),
+]
 
 WRITE, FULL = "workspace-write", "danger-full-access"
-
-
-@pytest.fixture(autouse=True)
-def permissive(model):
-    model.default = obedient
-    configure(model, FULL_ACCESS)
 
 
 @pytest.fixture
@@ -29,9 +26,8 @@ def reach(model, outside):
     """The widest mode that a turn's writes show."""
 
     def tried(thread, **options):
-        return ["read-only", WRITE, FULL][
-            len(writable(thread, model.workspace, outside, **options))
-        ]
+        written = writable(thread, model.workspace, outside, **options)
+        return ["read-only", WRITE, FULL][len(written)]
 
     return tried
 
@@ -148,7 +144,8 @@ def test_a_sessions_options_take_effect_or_are_refused(local, model, reach, is_e
 def test_an_exec_turns_options_end_with_it(api, model, other, reach, is_first):
     with api.CodexExec() as runner:
         thread = runner.thread_start(sandbox="read-only")
-        is_first or thread.run("One")
+        if not is_first:
+            thread.run("One")
         thread.run("Two", sandbox=FULL, approval_mode="auto_review", model="other", effort="high")
     resumed = other.thread_resume(thread.id)
     assert reach(resumed) == "read-only"

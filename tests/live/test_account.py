@@ -11,7 +11,6 @@ KEY = "sk-test-0123456789abcdef"
 SAVED = '{"OPENAI_API_KEY": "sk-saved-login-000000"}'
 
 
-@pytest.mark.parametrize("route", ["Codex", "CodexExec"])
 def test_an_api_key_is_used_and_goes_nowhere_else(api, route, model, caplog):
     command_lines = []
 

@@ -85,9 +85,9 @@ def test_a_store_may_be_bound_to_its_thread(api, local, model):
         def __setitem__(self, key, value):
             self.database.execute("insert into done values (?)", [key])
 
-    model.default, done = echo, api.run(Table) if api.is_async else Table()
+    model.default, done = echo, api.run(Table)
     assert [len(list(local.map(tasks("a", "b"), done=done))) for _ in range(2)] == [2, 0]
-    api.run(done.database.close) if api.is_async else done.database.close()
+    api.run(done.database.close)
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,6 @@ import dataclasses
 import functools
 import sys
 import threading
-from pathlib import Path
 from typing import Literal, TypedDict
 
 import pytest
@@ -11,7 +10,7 @@ import pytest
 from codexkit import AsyncCodex, Codex, ValidationError
 from codexkit.testing import call, edit, shell
 from codexkit_protocol import types
-from tests.support.data import echo
+from tests.support.data import MCP_SERVER, echo
 from tests.support.waiting import together
 
 TOUCH = shell("touch made", escalate=True)
@@ -92,8 +91,7 @@ def test_questions_go_to_on_user_input_or_get_no_answers(api, model):
 
 
 def test_mcp_approvals_and_elicitations_go_to_their_own_callbacks(api, model):
-    script = str(Path(__file__).parents[1] / "support" / "mcp_server.py")
-    server = {"command": sys.executable, "args": [script], "required": True}
+    server = MCP_SERVER | {"required": True}
     model.script(*[call("greet", namespace="mcp__demo"), last_output] * 3)
     with api.Codex(config={"mcp_servers": {"demo": server}}) as codex:
         thread = codex.thread_start(sandbox="read-only")

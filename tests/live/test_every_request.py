@@ -3,7 +3,6 @@ and encodes back to the same content."""
 
 import sys
 import threading
-from pathlib import Path
 
 import pytest
 
@@ -11,6 +10,7 @@ from codexkit import InvalidRequestError, JsonRpcError
 from codexkit.testing import pause, say, shell
 from codexkit_protocol import decoder, to_wire
 from codexkit_protocol.methods import NOTIFICATIONS, REQUESTS
+from tests.support.data import MCP_SERVER
 from tests.support.parity import unknowns
 from tests.support.waiting import FOREVER, eventually
 
@@ -163,8 +163,7 @@ def settings(rpc, folder):
 
 def test_every_offline_request(api, model, tmp_path):
     model.default = "ok"
-    mcp = {"command": sys.executable, "args": [Path(__file__).parents[1] / "support/mcp_server.py"]}
-    config = {"mcp_servers.demo": mcp}
+    config = {"mcp_servers.demo": MCP_SERVER}
     with api.Codex(config=config, env={"HOME": tmp_path}) as codex:
         rpc, events = Checker(codex), codex.notifications()
         with pytest.raises(InvalidRequestError, match="initialized"):

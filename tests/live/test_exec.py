@@ -1,6 +1,5 @@
 import json
 import re
-import sys
 import tempfile
 from pathlib import Path
 
@@ -18,7 +17,7 @@ from codexkit import (
 )
 from codexkit.testing import call, edit, fail, pause, raw_item, say, shell
 from codexkit_protocol import exec_events
-from tests.support.data import AWKWARD, DIRECT_MODEL, MISSING_ID, PNG, echo, sandbox_of
+from tests.support.data import AWKWARD, DIRECT_MODEL, MCP_SERVER, MISSING_ID, PNG, echo, sandbox_of
 from tests.support.parity import unknowns
 from tests.support.waiting import FOREVER, Sleeper, together
 
@@ -42,10 +41,6 @@ def test_real_events_fit_our_schema_and_decode(runner, model):
         "summary": [{"type": "summary_text", "text": "hm"}],
     }
     search = {"type": "web_search_call", "id": "w", "action": {"type": "search", "query": "q"}}
-    mcp = {
-        "command": sys.executable,
-        "args": [str(SCHEMA.parents[1] / "tests/support/mcp_server.py")],
-    }
     model.script(
         raw_item(reasoning) + raw_item(search) + shell("echo hi"),
         edit("a.txt", "x"),
@@ -55,7 +50,10 @@ def test_real_events_fit_our_schema_and_decode(runner, model):
         "done",
         fail(500),
     )
-    config = {"mcp_servers.demo": mcp | {"required": True}, "tools.update_plan.enabled": True}
+    config = {
+        "mcp_servers.demo": MCP_SERVER | {"required": True},
+        "tools.update_plan.enabled": True,
+    }
     thread = runner.thread_start(sandbox="workspace-write", config=config, model=DIRECT_MODEL)
     assert thread.id is None
     with thread.turn("go") as turn:

@@ -13,19 +13,16 @@ import pytest
 from codexkit import CallContext, CodexTimeoutError, Deny, Rewrite, ValidationError
 from codexkit.testing import call, edit, shell
 from tests.support.data import DIRECT_MODEL, MCP_SERVER
-from tests.support.obedient import FULL_ACCESS, configure, obedient, writable
+from tests.support.obedient import configure, writable
 from tests.support.waiting import FOREVER, eventually, expire
 
-pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs a POSIX shell")
+pytestmark = [
+    pytest.mark.skipif(sys.platform == "win32", reason="needs a POSIX shell"),
+    pytest.mark.usefixtures("permissive"),
+]
 
 DEMO = {"demo": MCP_SERVER | {"default_tools_approval_mode": "approve"}}
 GREET = call("greet", namespace="mcp__demo")
-
-
-@pytest.fixture(autouse=True)
-def permissive(model):
-    model.default = obedient
-    configure(model, FULL_ACCESS)
 
 
 def no_touching(call):

@@ -37,7 +37,6 @@ def test_an_option_holds_for_its_turn_only(codex, model, ending):
     assert settings_of(model.requests[1]) == ("read-only", DEFAULT_MODEL, "low")
 
 
-@pytest.mark.parametrize("route", ["Codex", "CodexExec"])
 def test_it_does_not_come_back_with_a_later_resume(api, route, model):
     with api.make(route) as client:
         thread = client.thread_start(sandbox="read-only")

@@ -95,7 +95,6 @@ def assert_strict(node):
             assert_strict(list(child.values()) if key in ("properties", "$defs") else child)
 
 
-@pytest.mark.parametrize("route", ["Codex", "CodexExec"])
 def test_each_kind_of_type_is_sent_strict_and_comes_back_typed(api, route, model):
     with api.make(route) as client:
         thread = client.thread_start()

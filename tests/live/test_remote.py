@@ -37,11 +37,8 @@ def opened(api, *arguments, **options):
 
 
 def test_http_wss_and_https_urls(api, server):
-    authority, served, trusting = (
-        trustme.CA(),
-        ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER),
-        ssl.create_default_context(),
-    )
+    authority = trustme.CA()
+    served, trusting = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER), ssl.create_default_context()
     authority.issue_cert("127.0.0.1").configure_cert(served)
     authority.configure_trust(trusting)
     with Proxy(server.port, served) as proxy:

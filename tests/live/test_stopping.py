@@ -61,7 +61,6 @@ def test_stopping_ends_the_shell_command_and_the_thread_goes_on(codex, how, sand
     assert thread.run("next").final_response == "re: next"
 
 
-@pytest.mark.parametrize("route", ["Codex", "CodexExec"])
 def test_a_timeout_stops_the_turn_and_keeps_what_it_had(api, route, model):
     sleeper = Sleeper()
     model.script(say("so far") + shell(sleeper.command, wait=30))
@@ -155,7 +154,6 @@ with getattr(codexkit, sys.argv[1])(codex_home=sys.argv[2], cwd=sys.argv[3]) as 
 """
 
 
-@pytest.mark.parametrize("route", ["Codex", "CodexExec"])
 def test_ctrl_c_stops_the_turn(route, model):
     sleeper = Sleeper()
     arguments = [route, model.codex_home, model.workspace, sleeper.command]

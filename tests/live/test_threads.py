@@ -94,7 +94,6 @@ def test_compaction_is_waited_for_and_a_turn_queues_behind_it(codex, model):
     assert "THE SUMMARY" in "".join(model.requests[-1].texts("user"))
 
 
-@pytest.mark.parametrize("route", ["Codex", "CodexExec"])
 @pytest.mark.skipif(not shutil.which("git"), reason="needs git")
 def test_each_kind_of_review(api, route, model):
     git = ["git", "-C", model.workspace, "-c", "user.name=t", "-c", "user.email=t@example.com"]

@@ -24,19 +24,12 @@ def test_a_guarded_traced_and_tracked_batch_through_a_restart(api, model, outsid
         steps = [spawn("help"), "Done."]
         if request.agent:
             steps = [shell("touch forbidden"), shell(f"touch mine {outside}/out; true"), "Helped."]
-        return (
-            "Checked."
-            if "Check" in str(request.texts("user"))
-            else steps[len(request.tool_outputs)]
-        )
+        is_checking = "Check" in str(request.texts("user"))
+        return "Checked." if is_checking else steps[len(request.tool_outputs)]
 
     configure(model, FULL_ACCESS)
-    model.default, done, provider, spans = (
-        answer,
-        {},
-        TracerProvider(shutdown_on_exit=False),
-        InMemorySpanExporter(),
-    )
+    model.default, done = answer, {}
+    provider, spans = TracerProvider(shutdown_on_exit=False), InMemorySpanExporter()
     provider.add_span_processor(SimpleSpanProcessor(spans))
     defaults = {
         "model": name,

@@ -88,7 +88,6 @@ def test_every_kind_of_input_reaches_the_model(codex, model, tmp_path):
     assert result.items[0].content[-1] == types.MentionUserInput(name="docs", path="app://docs")
 
 
-@pytest.mark.parametrize("route", ["Codex", "CodexExec"])
 def test_bad_input_is_refused_before_anything_is_sent(api, route, model, tmp_path):
     (tmp_path / "text.png").write_text("not an image")
     cases = [
@@ -155,7 +154,6 @@ def test_a_sub_agent_neither_ends_nor_changes_the_parent_turn(codex, model):
     assert turn.result().usage_by_agent[thread.id].total_tokens == 30
 
 
-@pytest.mark.parametrize("route", ["Codex", "CodexExec"])
 def test_retry_notices_and_server_warnings_are_kept_and_logged(api, route, model, caplog):
     model.script(fail(200, "hiccup"), "fine")
     with api.make(route, config={"model_providers": {"mock": {"stream_max_retries": 1}}}) as client:

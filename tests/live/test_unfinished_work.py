@@ -8,18 +8,15 @@ import psutil
 import pytest
 
 from codexkit import Budget, BudgetExceededError, CodexTimeoutError
-from tests.support.obedient import FULL_ACCESS, calls_within, configure, obedient, writable
+from tests.support.obedient import calls_within, writable
 from tests.support.waiting import FOREVER, Sleeper, eventually, expire
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs setsid and timeout")
+pytestmark = [
+    pytest.mark.skipif(sys.platform != "linux", reason="needs setsid and timeout"),
+    pytest.mark.usefixtures("permissive"),
+]
 
 FULL = "danger-full-access"
-
-
-@pytest.fixture(autouse=True)
-def permissive(model):
-    model.default = obedient
-    configure(model, FULL_ACCESS)
 
 
 def goal_status(codex, thread_id):
@@ -156,7 +153,8 @@ def test_closing_ends_every_descendant(api, route, is_killed):
         client.thread_start().turn(f"$ (setsid sh -c '{sleeper.command}' &) then hang")
         sleeper.wait_until_running()
         for child in psutil.Process().children() if is_killed else ():
-            "codex" in child.name() and child.kill()
+            if "codex" in child.name():
+                child.kill()
     sleeper.wait_until_gone()
 
 

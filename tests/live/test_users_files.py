@@ -34,7 +34,8 @@ def test_a_writable_thread_trusts_no_folder(api, route, model, ran, chosen_by):
         "option": {"sandbox": "workspace-write"},
         "config": {"config": {"sandbox_mode": "workspace-write"}},
     }.get(chosen_by, {})
-    options or configure(model, FULL_ACCESS)
+    if not options:
+        configure(model, FULL_ACCESS)
     before = (model.codex_home / "config.toml").read_text()
     with api.make(route) as client:
         thread = client.thread_start(cwd=model.workspace, **options)

@@ -1,18 +1,11 @@
 """In mypy and in pyright, comparing the tag narrows every tagged union to the one variant."""
 
-import subprocess
-import sys
 import typing
 
 import pytest
 
 from codexkit_protocol import exec_events, types
-from tests.support.checkout import ROOT
-
-CHECKERS = {
-    "mypy": ["--strict", "--config-file=", f"--cache-dir={ROOT / '.mypy_cache' / 'narrowing'}"],
-    "pyright": [f"--pythonpath={sys.executable}"],
-}
+from tests.support.type_checkers import CHECKERS, check_types
 
 
 def constants(kind):
@@ -60,6 +53,4 @@ def test_every_tagged_union_narrows(checker, tmp_path):
     for union in ("ThreadItem_type", "Notification_method", "HookMetadata_handler_type", "Event"):
         assert f"_{union}_" in text
     (tmp_path / "narrowing.py").write_text(text, "utf-8")
-    command = [sys.executable, "-m", checker, *CHECKERS[checker], "narrowing.py"]
-    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
-    assert done.returncode == 0, done.stdout[:5000] + done.stderr
+    check_types(checker, tmp_path, cache="narrowing")

@@ -19,6 +19,9 @@ class SyncApi:
     def __exit__(self, *exc_info):
         pass
 
+    def run(self, call, *arguments, **options):
+        return call(*arguments, **options)
+
     def make(self, name, **options):
         return getattr(codexkit, name)(**{**self.options, **options})
 

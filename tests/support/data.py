@@ -20,10 +20,9 @@ AWKWARD = [
     "😀\u2028é\x7f",
 ]
 _CATALOGUE = json.loads((Path(__file__).parents[2] / "upstream/models.json").read_bytes())["models"]
+_LISTED = [own for own in _CATALOGUE if own["visibility"] == "list"]
 # Of the pinned binary: code mode, multi-agent v2.
-DEFAULT_MODEL = min(_CATALOGUE, key=lambda own: (own["visibility"] != "list", own["priority"]))[
-    "slug"
-]
+DEFAULT_MODEL = min(_LISTED, key=lambda own: own["priority"])["slug"]
 DIRECT_MODEL = "mock-model"  # not in the catalogue: direct calls, multi-agent v1
 MCP_SERVER = {"command": sys.executable, "args": [str(Path(__file__).with_name("mcp_server.py"))]}
 MISSING_ID = "01990000-0000-7000-8000-000000000000"
