@@ -123,6 +123,20 @@ def test_a_stored_thread_keeps_its_own_sandbox(api, model, version, route):
     assert sandbox_of(model.requests[-1]) == "workspace-write"
 
 
+@pytest.mark.parametrize("chosen", [None, "danger-full-access"])
+def test_an_exec_turns_sandbox_is_the_threads_only_if_it_is_chosen(api, model, chosen):
+    with api.CodexExec() as runner:
+        thread = runner.thread_start(sandbox="read-only")
+        thread.run("go", sandbox="danger-full-access")
+    with api.Codex() as codex:
+        resumed = codex.thread_resume(thread.id, sandbox=chosen)
+        if chosen:
+            resumed.run("go")
+    with api.CodexExec() as runner:
+        runner.thread_resume(thread.id).run("next")
+    assert sandbox_of(model.requests[-1]) == (chosen or "read-only")
+
+
 def test_a_resume_archives_no_other_thread(api, version):
     with api.Codex() as codex:
         ids = [codex.run("go").thread_id for _ in range(2)]

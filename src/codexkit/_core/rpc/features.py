@@ -3,6 +3,7 @@ in silence, and a dropped option may be a dropped safety promise."""
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
@@ -37,6 +38,11 @@ class Features:
     @property
     def _is_other_release(self) -> bool:
         return self._peer.version not in (None, CODEX_VERSION)
+
+    @property
+    def release(self) -> tuple[int, ...]:
+        """Such as `(0, 173)`, for what no request can tell."""
+        return tuple(map(int, re.findall(r"\d+", self._peer.version or CODEX_VERSION)[:2]))
 
     async def has_field(self, method: raw.RequestMethod, field: str) -> bool:
         key = f"{method} {field}"

@@ -54,7 +54,7 @@ class ServerThread:
         self._tools: stored.ToolShapes | None = None  # those that Codex has for it
         self._applied: tuple[Any, Settings] | None = None  # the newest options, and their effect
         self._others: Owner | None = None  # stands for the turns that are not ours
-        self._goal_is_anothers = False
+        self._goal_is_anothers = self._has_note = False
         self._hooked: set[str] = set()  # the guards that Codex calls, while it is loaded
         self._hook_secret: str | None = None
         # What a server that died may have failed to store: these settings, or the thread itself.
@@ -123,13 +123,21 @@ class ServerThread:
             if self.handlers.wants_approvals and (asked or not before):
                 update |= self.settings.asking({**asked, **update})
             await self.settings.change(update)
-            if made.found and made.found.stored.has_note and how.method == opening.RESUME:
-                await services.stored.forget_note(self.id)
+            if made.found and how.method == opening.RESUME:
+                self._has_note = made.found.stored.has_note
+                if await self.settings.store():
+                    await self.forget_note()
         except BaseException:
             self.settings.replace(before)
             self.info = self.info if before else None  # So that what was asked still counts.
             raise
         self.is_loaded, self._applied = self.is_subscribed, (asked, dict(self.settings.lasting))
+
+    async def forget_note(self) -> None:
+        """For when the server has stored the settings that it was opened with."""
+        if self._has_note:
+            await self.services.stored.forget_note(self.id)
+            self._has_note = False
 
     async def _open_guarded(self, how: Opening, made: opening.Plan) -> None:
         if not (wanted := self.handlers.tool_guards):

@@ -25,6 +25,8 @@ if TYPE_CHECKING:
     TurnParams = dict[raw.TurnStartParamsField, Any]
 
 UPDATE: raw.RequestMethod = "thread/settings/update"
+# The first releases that are known to write these to the thread's file.
+_STORES_UPDATES, _STORES_RESUMES = (0, 144), (0, 163)
 
 
 class _Thread(Protocol):
@@ -94,6 +96,13 @@ class ThreadSettings:
             await self._link.features.require_fields(UPDATE, update)
             await self._send(update)
             self.lasting = settings.applied(update, self.lasting)
+
+    async def store(self) -> bool:
+        """Have the server store what the thread was resumed with. Says whether it can."""
+        release = self._link.features.release
+        if _STORES_UPDATES <= release < _STORES_RESUMES:
+            await self._send(settings.restoring(["sandboxPolicy"], self.lasting))
+        return release >= _STORES_UPDATES
 
     async def configure(self, options: Settings) -> None:
         await self.restore()

@@ -188,6 +188,8 @@ class ServerTurn(Turn):
         feed.unfollow(self)
         try:
             await self.thread.settings.restore()
+            if self.has_ended:  # The oldest releases store settings only with a turn.
+                await self.thread.forget_note()
         except CodexError as error:
             self._warnings.append(f"could not restore the thread's settings yet: {error}")
 
