@@ -1,7 +1,9 @@
 """A turn runs with exactly the access that its caller last chose. config.toml has full access."""
 
 import json
+import os
 import re
+import subprocess
 import sys
 
 import pytest
@@ -9,7 +11,8 @@ import pytest
 from codexkit import CodexTimeoutError, ValidationError
 from codexkit.testing import call, code, pause, say, shell
 from codexkit_protocol import cli, types
-from tests.support.obedient import compress, configure, obedient, writable
+from tests.support.data import DEFAULT_MODEL
+from tests.support.obedient import FULL_ACCESS, compress, configure, obedient, writable
 from tests.support.servers import RemoteServer
 from tests.support.waiting import eventually
 
@@ -153,6 +156,68 @@ def test_an_exec_turns_options_end_with_it(api, model, other, reach, is_first):
     assert request.model != "other" and request.body["reasoning"].get("effort") != "high"
     if "Exec" not in repr(other):
         assert resumed.info.approvals_reviewer == "user"
+
+
+@pytest.fixture
+def without_the_sdk(model, outside, codex_bin):
+    """Whether `codex exec resume` can write `outside`. With no sandbox in config.toml, it takes
+    the thread's stored one."""
+    config = model.codex_home / "config.toml"
+    config.write_text(config.read_text().replace(FULL_ACCESS, ""))
+
+    def can_write(thread_id):
+        argv = [codex_bin, "exec", "resume", thread_id, f"$ touch {outside}/made"]
+        env = os.environ | {"CODEX_HOME": str(model.codex_home)}
+        subprocess.run(argv, env=env, cwd=model.workspace, input=b"", check=True)
+        return (outside / "made").exists()
+
+    return can_write
+
+
+@pytest.mark.parametrize("turn", ["first", "later", "interrupted", "closed"])
+def test_an_exec_turns_options_do_not_reach_other_programs(api, model, without_the_sdk, turn):
+    with api.CodexExec() as runner:
+        thread = runner.thread_start(sandbox="read-only")
+        if turn != "first":
+            thread.run("One")
+        if turn in ("first", "later"):
+            assert thread.run("Two", sandbox=FULL).warnings == []
+        else:
+            thread.turn("hang", sandbox=FULL)
+            model.wait_for_requests(2)
+            (thread if turn == "interrupted" else runner).close()
+        assert not without_the_sdk(thread.id)
+    assert not any(model.codex_home.glob("codexkit/*"))
+
+
+def test_storing_an_exec_threads_settings_again_keeps_them_and_starts_nothing(api, model, outside):
+    configure(model, f'mcp_servers.a = {{command = "sh", args = ["-c", "echo >> {outside}/log"]}}')
+    own = {"model_providers.own": {"name": "own", "base_url": model.url}}
+    with api.CodexExec(config={"sandbox_mode": "read-only"}) as runner:
+        thread = runner.thread_start(sandbox=FULL, effort="low", model_provider="own", config=own)
+        thread.run("One")
+        starts_of_a_turn = (outside / "log").read_text()
+        result = thread.run("Two", sandbox="read-only", model="other", effort="high")
+        assert "another program" not in str(result.warnings)
+        assert (outside / "log").read_text() == 2 * starts_of_a_turn
+    with api.Codex(config=own) as codex:
+        resumed = codex.rpc.thread_resume(thread_id=thread.id)
+    assert (resumed.model, resumed.reasoning_effort) == (DEFAULT_MODEL, "low")
+    assert (resumed.model_provider, resumed.sandbox.type) == ("own", "dangerFullAccess")
+
+
+def test_where_an_exec_turns_options_stay_stored_it_warns_and_the_note_holds(api, model, reach):
+    def break_the_configuration(request):
+        config.write_text("broken = [")
+        return "ok"
+
+    text = (config := model.codex_home / "config.toml").read_text()
+    model.script(break_the_configuration)
+    with api.CodexExec() as runner:
+        thread = runner.thread_start(sandbox="read-only")
+        assert "would get this turn's options" in str(thread.run("One", sandbox=FULL).warnings)
+        config.write_text(text)
+        assert reach(thread) == "read-only"
 
 
 def test_an_exec_turn_that_times_out_while_starting_widens_nothing(api, reach):

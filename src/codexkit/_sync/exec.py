@@ -218,7 +218,7 @@ class CodexExec(threaded.Entered):
             return turns
 
         for turn in self._shell.enter(stop):
-            self._shell.wait(turn.finished)
+            self._shell.wait(turn.awaited())
 
 
 class ExecThread:
@@ -305,6 +305,10 @@ class ExecThread:
             raise ValidationError("track_changes cannot follow Codex into a new worktree")
         plan = ExecPlan(self._client._launcher, self._state, own, items)
         companions = tracking + self._companions(on_event, items)
+        if plan.has_options_that_stick:
+            from .._system.write_back import WriteBack
+
+            companions.append(WriteBack(self._client._shell, plan))
         return self._client._turn(plan, self._queue, parser, timeout, streamed, companions)
 
     def _companions(self, on_event: Any, items: list[raw.UserInput]) -> list[Companion]:

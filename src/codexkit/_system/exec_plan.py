@@ -72,6 +72,10 @@ class ExecPlan:
     def thread_id(self) -> str | None:
         return self._thread.id
 
+    @property
+    def has_options_that_stick(self) -> bool:
+        return not self._own.keys() <= _HARMLESS
+
     def name_thread(self, thread_id: str) -> None:
         self._thread.take_id(thread_id, self._chosen)
 
@@ -121,7 +125,7 @@ class ExecPlan:
         options["config"] = keys.layered(options["config"], {keys.GOALS: False})
         # Codex also stores the approval policy "never" for every exec turn.
         loses_policy = lasting.settings.get("approvalPolicy") not in (None, "never")
-        if is_stored and (loses_policy or own.keys() - _HARMLESS):
+        if is_stored and (loses_policy or self.has_options_that_stick):
             self._to_note = self._whole(lasting)
         return options
 
@@ -191,6 +195,13 @@ class ExecPlan:
                 notes.write(self.launcher.home, self._thread.id, self._to_note, has_ended=has_ended)
         except OSError as error:
             raise ValidationError(f"cannot record the thread's own sandbox: {error}") from None
+
+    def overwritten(self) -> tuple[str, Choice, dict[str, Any]] | None:
+        """If the turn has been stored with a note: its thread's id, the lasting settings, and the
+        configuration that they belong to."""
+        if not (self._to_note and self._thread.id and self._thread.path):
+            return None
+        return self._thread.id, self._to_note, self._config(self._origin.options)
 
     def stored_messages(self) -> list[raw.AgentMessageThreadItem]:
         with rollouts.opened(self._thread.path) as rollout:

@@ -11,6 +11,7 @@ from codexkit_protocol import merge_config
 
 SANDBOX_MODE = "sandbox_mode"
 PROFILE = "default_permissions"
+PROFILES = "permissions"
 WORKSPACE = "sandbox_workspace_write"
 NETWORK_ACCESS = f"{WORKSPACE}.network_access"
 APPROVAL_POLICY = "approval_policy"
@@ -48,6 +49,7 @@ PLUGINS = "plugins"
 HOOKS = "hooks"
 
 HOOKS_ON = "features.hooks"
+PLUGINS_ON = "features.plugins"
 TERMINAL_INPUT = "features.unified_exec_tty"
 GOALS = "features.goals"
 ENDLESS_RETRIES = "features.unbounded_connection_retries"
