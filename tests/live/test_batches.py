@@ -90,6 +90,17 @@ def test_a_store_may_be_bound_to_its_thread(api, local, model):
     api.run(done.database.close)
 
 
+def test_a_store_that_fails_ends_the_batch_and_costs_no_outcome(local, model, tmp_path):
+    model.default, given = echo, []
+    with (
+        dbm.dumb.open(tmp_path / "text") as done,
+        pytest.raises(TypeError, match="done= could not"),
+    ):
+        given.extend(local.map(tasks("a", "b", "c"), done=done, concurrency=2))
+    assert sorted(own.result.final_response for own in given) == ["re: a", "re: b"]
+    assert len(model.requests) == 2
+
+
 @pytest.mark.parametrize(
     ("last", "cause"), [("b", "a Task with a key"), (*tasks("a"), "two tasks")]
 )

@@ -42,17 +42,19 @@ class AsyncBatch:
         self._running: dict[int, _Started] = {}  # until the outcome has been given
         self._done: deque[int] = deque()
         self._changed = Signal()
+        self._save_error: Exception | None = None  # the store's first, which ends the batch
 
     async def outcomes(self, prompts: aio.Items[Any]) -> AsyncGenerator[Outcome[Any], None]:
         source, index, fault = self._shell.read(prompts), 0, None
         try:
-            while fault is None:
-                while self._done or len(self._running) >= self._concurrency:
+            while not (fault or self._save_error):
+                if self._done or len(self._running) >= self._concurrency:
                     yield await self._next_outcome()
+                    continue
                 prompt = source.fetch()
-                while not await self._has_come(prompt):
+                while not (self._save_error or await self._has_come(prompt)):
                     yield await self._next_outcome()
-                if (fault := prompt.error) is not None or prompt.value is END:
+                if self._save_error or (fault := prompt.error) or prompt.value is END:
                     break
                 task = prompt.value if isinstance(prompt.value, Task) else Task(prompt.value)
                 try:
@@ -70,6 +72,8 @@ class AsyncBatch:
             source.close()
             if self._running and not self._shell.forked:
                 await self._stop_all()
+            if self._save_error:
+                raise self._save_error
 
     async def _has_come(self, prompt: Future[Any]) -> bool:
         """Wait for the prompt, or for an outcome to give meanwhile."""
@@ -130,5 +134,12 @@ class AsyncBatch:
         await self._shell.until(self._changed, lambda: bool(self._done))
         if self._checkpoint:  # All that have finished, since the caller may take long over one.
             for index in list(self._done):
-                self._checkpoint.save(self._running[index].outcome())
+                self._save(self._checkpoint, self._running[index])
         return self._running.pop(self._done.popleft()).outcome()
+
+    def _save(self, checkpoint: Checkpoint, started: _Started) -> None:
+        try:
+            checkpoint.save(started.outcome())
+        except Exception as error:
+            error.add_note(f"done= could not store the dict for the task {started.key!r}")
+            self._save_error = self._save_error or error
