@@ -26,7 +26,8 @@ def copy_into(home: Path, config: str) -> None:
 @functools.cache
 def _cached(config: str) -> list[Path]:
     """None at all if there is no binary, or no cache to write to."""
-    cache = Path(os.environ.get("CODEXKIT_CACHE") or os.path.expanduser("~/.cache/codexkit"))
+    base = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
+    cache = Path(os.environ.get("CODEXKIT_CACHE") or Path(base, "codexkit"))
     folder = cache / f"databases-{CODEX_VERSION}"
     if not folder.exists():
         with contextlib.suppress(OSError, CodexError):
