@@ -11,7 +11,7 @@ import pytest
 from codexkit import CodexTimeoutError, ValidationError
 from codexkit.testing import call, code, pause, say, shell
 from codexkit_protocol import cli, types
-from tests.support.data import DEFAULT_MODEL
+from tests.support.data import DEFAULT_MODEL, MCP_SERVER
 from tests.support.obedient import FULL_ACCESS, compress, configure, obedient, writable
 from tests.support.servers import RemoteServer
 from tests.support.waiting import eventually
@@ -191,15 +191,15 @@ def test_an_exec_turns_options_do_not_reach_other_programs(api, model, without_t
 
 
 def test_storing_an_exec_threads_settings_again_keeps_them_and_starts_nothing(api, model, outside):
-    configure(model, f'mcp_servers.a = {{command = "sh", args = ["-c", "echo >> {outside}/log"]}}')
+    logged = f'echo >> {outside}/log; exec "$0" "$@"'
+    arguments = json.dumps(["-c", logged, MCP_SERVER["command"], *MCP_SERVER["args"]])
+    configure(model, f'mcp_servers.a = {{command = "sh", args = {arguments}, required = true}}')
     own = {"model_providers.own": {"name": "own", "base_url": model.url}}
     with api.CodexExec(config={"sandbox_mode": "read-only"}) as runner:
         thread = runner.thread_start(sandbox=FULL, effort="low", model_provider="own", config=own)
-        thread.run("One")
-        starts_of_a_turn = (outside / "log").read_text()
-        result = thread.run("Two", sandbox="read-only", model="other", effort="high")
+        result = thread.run("One", sandbox="read-only", model="other", effort="high")
         assert "another program" not in str(result.warnings)
-        assert (outside / "log").read_text() == 2 * starts_of_a_turn
+        assert (outside / "log").read_text() == "\n"
     with api.Codex(config=own) as codex:
         resumed = codex.rpc.thread_resume(thread_id=thread.id)
     assert (resumed.model, resumed.reasoning_effort) == (DEFAULT_MODEL, "low")
