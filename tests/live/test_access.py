@@ -175,7 +175,9 @@ def without_the_sdk(model, outside, codex_bin):
 
 
 @pytest.mark.parametrize("turn", ["first", "later", "interrupted", "closed"])
-def test_an_exec_turns_options_do_not_reach_other_programs(api, model, without_the_sdk, turn):
+def test_an_exec_turns_options_do_not_reach_other_programs(
+    api, model, without_the_sdk, turn, caplog
+):
     with api.CodexExec() as runner:
         thread = runner.thread_start(sandbox="read-only")
         if turn != "first":
@@ -188,6 +190,7 @@ def test_an_exec_turns_options_do_not_reach_other_programs(api, model, without_t
             (thread if turn == "interrupted" else runner).close()
         assert not without_the_sdk(thread.id)
     assert not any(model.codex_home.glob("codexkit/*"))
+    assert [own.message for own in caplog.records if own.name == "codexkit"] == []
 
 
 def test_storing_an_exec_threads_settings_again_keeps_them_and_starts_nothing(api, model, outside):

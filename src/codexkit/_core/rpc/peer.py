@@ -203,6 +203,8 @@ class Peer:
     def _on_reply(self, message: Any) -> None:
         reply: raw.JSONRPCResponse = message
         refusal: raw.JSONRPCError = message
+        if self.error is not None:  # An earlier message of the same read has led to a close.
+            return
         request = self._requests.in_flight.get(reply["id"])
         if request is None:
             return self._log.warning(f"ignored a reply to {reply['id']!r:.40}, which nobody awaits")
