@@ -7,7 +7,6 @@ import pickle
 import random
 import shutil
 import stat
-import subprocess
 import sys
 import tempfile
 import warnings
@@ -20,6 +19,7 @@ from codexkit._system.tracking.birth import birth_ns
 from codexkit._system.tracking.tracker import Tracker
 from codexkit.changes import Changes
 from codexkit.errors import ChangesConflictError, CodexError, ValidationError
+from tests.support.repositories import commit, git
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's names and modes")
 
@@ -68,17 +68,6 @@ def write(folder, files):
     for name, content in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_bytes(content.encode() if isinstance(content, str) else content)
-    return folder
-
-
-def git(folder, *arguments, stdin=None):
-    done = subprocess.run(["git", *arguments], cwd=folder, input=stdin, capture_output=True)
-    assert done.returncode == 0, done.stderr
-
-
-def commit(folder):
-    for command in (["init"], ["add", "."], ["commit", "--allow-empty", "-m", "Work"]):
-        git(folder, *command)
     return folder
 
 

@@ -7,6 +7,7 @@ from codexkit import Codex
 from codexkit.testing import call, edit, fail, output, pause, shell, stream
 from tests.support.checkout import ROOT
 from tests.support.data import echo
+from tests.support.repositories import commit
 from tests.support.waiting import FOREVER
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs a POSIX shell")
@@ -93,11 +94,6 @@ def test_batch_on_dask(run):
     assert all(text in printed for text in ("re: a\n", "re: c\n", "re: d\n", "TurnFailedError: "))
 
 
-def git(folder, *arguments):
-    identity = ["-c", "user.name=Test", "-c", "user.email=test@example.invalid"]
-    subprocess.run(["git", *identity, *arguments], cwd=folder, check=True, capture_output=True)
-
-
 @pytest.mark.parametrize("succeeds", [True, False])
 def test_fix_tests(run, model, succeeds):
     code, tests = model.workspace / "maths.py", model.workspace / "test_maths.py"
@@ -122,7 +118,7 @@ def test_batch_on_worktrees_goes_on_after_a_kill(start, run, model):
             return "Done."
         return pause(FOREVER) if request.prompt in slow else shell(f"echo {request.prompt} >> log")
 
-    git(model.workspace, "commit", "--allow-empty", "-m", "Begin")
+    commit(model.workspace)
     model.default, slow, jobs = answer, "def", [f"{name}={name}" for name in "abcdef"]
     with start("batch_on_worktrees", *jobs) as child:
         first = sorted(child.stdout.readline()[0] for _ in range(3))

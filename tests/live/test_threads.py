@@ -1,6 +1,5 @@
 import json
 import shutil
-import subprocess
 
 import pytest
 
@@ -15,6 +14,7 @@ from codexkit import (
 from codexkit.testing import pause, say
 from codexkit_protocol import CODEX_VERSION, types
 from tests.support.data import MISSING_ID, echo
+from tests.support.repositories import commit
 from tests.support.waiting import eventually, together
 
 
@@ -96,8 +96,7 @@ def test_compaction_is_waited_for_and_a_turn_queues_behind_it(codex, model):
 
 @pytest.mark.skipif(not shutil.which("git"), reason="needs git")
 def test_each_kind_of_review(api, route, model):
-    git = ["git", "-C", model.workspace, "-c", "user.name=t", "-c", "user.email=t@example.com"]
-    subprocess.run([*git, "commit", "-q", "--allow-empty", "-m", "first"], check=True)
+    commit(model.workspace)
     verdict = {"overall_correctness": "patch is correct", "overall_confidence_score": 1}
     model.default = json.dumps({"findings": [], "overall_explanation": "Fine.", **verdict})
     cases = [
