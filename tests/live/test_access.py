@@ -193,6 +193,39 @@ def test_an_exec_turns_options_do_not_reach_other_programs(
     assert [own.message for own in caplog.records if own.name == "codexkit"] == []
 
 
+@pytest.mark.parametrize("how", ["configure", "configure in a turn", "thread_resume"])
+def test_a_choice_on_exec_lasts_though_no_turn_follows(api, model, other, reach, how):
+    with api.CodexExec() as runner:
+        thread = runner.thread_start(sandbox=FULL)
+        thread.run("One")
+        if how == "configure in a turn":
+            thread.turn("hang")
+            model.wait_for_requests(2)
+        if how == "thread_resume":
+            runner.thread_resume(thread.id, sandbox=WRITE, effort="high")
+        else:
+            thread.configure(sandbox=WRITE, effort="high")
+    assert reach(other.thread_resume(thread.id)) == WRITE
+    assert model.requests[-1].body["reasoning"]["effort"] == "high"
+
+
+def test_nothing_ephemeral_on_exec_reaches_a_stored_thread(api, model, other, reach):
+    passing = {"sandbox": FULL, "ephemeral": True}
+    with api.CodexExec() as runner:
+        thread = runner.thread_start(sandbox="read-only")
+        thread.run("One")
+        with pytest.raises(ValidationError, match="thread_fork"):
+            thread.run("Private", **passing)
+        with pytest.raises(ValidationError, match="thread_fork"):
+            runner.thread_resume(thread.id, **passing).run("Private")
+        fork = runner.thread_fork(thread.id, **passing)
+        fork.run("Private")
+        assert "One" in json.dumps(model.requests[-1].body["input"])
+    assert reach(other.thread_resume(thread.id)) == "read-only"
+    (stored,) = model.codex_home.glob("sessions/**/*.jsonl")
+    assert "Private" not in stored.read_text()
+
+
 def test_storing_an_exec_threads_settings_again_keeps_them_and_starts_nothing(api, model, outside):
     logged = f'echo >> {outside}/log; exec "$0" "$@"'
     arguments = json.dumps(["-c", logged, MCP_SERVER["command"], *MCP_SERVER["args"]])
@@ -300,16 +333,38 @@ def test_a_turns_summary_ends_with_it(codex, model, name):
     assert (own, last) == ("detailed", first)
 
 
-def test_exec_refuses_a_summary_that_it_could_not_apply_or_take_back(api, model):
+def summary_and_tier(request):
+    return request.body["reasoning"].get("summary"), request.body.get("service_tier")
+
+
+@pytest.mark.parametrize("option", [{"summary": "detailed"}, {"service_tier": "priority"}])
+def test_exec_refuses_for_one_turn_what_it_could_not_apply_or_take_back(api, model, option):
+    lasting = {"summary": "concise", "service_tier": "flex"}
     with api.CodexExec() as runner:
-        thread = runner.thread_start(summary="concise")
+        thread = runner.thread_start(**lasting)
         for _ in ("first turn", "later turn"):
-            with pytest.raises(ValidationError, match="keeps the summary"):
-                thread.run("Hello", summary="detailed")
-            thread.run("Hello", summary="concise")
-        with pytest.raises(ValidationError, match="keeps the summary"):
-            runner.thread_resume(thread.id, summary="detailed").run("Hello")
-    assert [own.body["reasoning"]["summary"] for own in model.requests] == ["concise"] * 2
+            with pytest.raises(ValidationError, match="for one turn"):
+                thread.run("Hello", **option)
+            thread.run("Hello", **lasting)
+    assert [summary_and_tier(own) for own in model.requests] == [("concise", "flex")] * 2
+
+
+def test_a_stored_thread_keeps_its_summary_and_tier_until_others_are_chosen(api, other, model):
+    thread_id = stored(api, summary="concise", service_tier="flex")
+    other.thread_fork(thread_id).run("Two")
+    assert summary_and_tier(model.requests[-1]) == ("concise", "flex")
+    thread = other.thread_resume(thread_id, summary="detailed", service_tier="fast")
+    thread.run("Three")
+    assert summary_and_tier(model.requests[-1]) == ("detailed", "priority")
+    thread.configure(summary="concise", service_tier="default")
+    thread.run("Four")
+    assert summary_and_tier(model.requests[-1]) == ("concise", None)
+
+
+@pytest.mark.parametrize("how", ["thread_resume", "thread_fork"])
+def test_a_tier_of_none_clears_the_stored_one(api, codex, model, how):
+    getattr(codex, how)(stored(api, service_tier="priority"), service_tier=None).run("Two")
+    assert "service_tier" not in model.requests[-1].body
 
 
 def test_new_instructions_are_refused_and_the_same_ones_are_not(api, other):

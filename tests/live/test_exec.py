@@ -18,7 +18,9 @@ from codexkit import (
 from codexkit.testing import call, edit, fail, pause, raw_item, say, shell
 from codexkit_protocol import exec_events
 from tests.support.data import AWKWARD, DIRECT_MODEL, MCP_SERVER, MISSING_ID, PNG, echo, sandbox_of
+from tests.support.obedient import obedient
 from tests.support.parity import unknowns
+from tests.support.repositories import commit
 from tests.support.waiting import FOREVER, Sleeper, together
 
 SCHEMA = Path(__file__).parents[2] / "generator" / "exec_events.schema.json"
@@ -170,6 +172,23 @@ def test_options_reach_codex_and_an_omitted_one_sends_nothing(runner, model, tmp
         json.loads(result.final_response)
     )
     assert not list(model.codex_home.rglob(f"*{result.thread_id}*.json*"))
+
+
+@pytest.mark.parametrize("first", [{}, {"effort": "low"}])
+def test_a_thread_stays_in_the_worktree_that_was_made_for_it(runner, model, first):
+    model.default, checkout = obedient, commit(model.workspace)
+    thread = runner.thread_start(worktree=True, cwd=checkout, sandbox="workspace-write")
+    turn = thread.turn("$ touch one", **first)
+    thread.configure(effort="high")
+    turn.result()
+    changes = thread.run("$ touch two", track_changes=True).changes
+    assert [own.path for own in changes.files] == ["two"]
+    runner.thread_resume(thread.id).run("$ touch three")
+    with pytest.raises(ValidationError, match="thread_fork"):
+        runner.thread_resume(thread.id, worktree=True, effort="low").run("$ touch four")
+    (worktree,) = model.codex_home.glob("worktrees/*/*/")
+    assert {own.name for own in worktree.iterdir()} == {".git", "one", "two", "three"}
+    assert [own.name for own in checkout.iterdir()] == [".git"]
 
 
 def test_the_callers_originator_is_kept(api, model):

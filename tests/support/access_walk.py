@@ -118,7 +118,6 @@ class Walk(contextlib.ExitStack):
         self.check(known, **self.options())
 
     def do_configure(self, known):
-        self.leave_exec(known)
         known.handle.configure(**(options := self.options()))
         known.chosen |= options
 

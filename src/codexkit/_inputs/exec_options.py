@@ -40,6 +40,11 @@ MODE_FLAGS: tuple[raw.ExecOptionsName, ...] = (
     "dangerously_bypass_approvals_and_sandbox",
     "approve_for_me",
 )
+_ONLY_FOR_A_THREAD: dict[access.Name, raw.ExecOptionsName] = {
+    "summary": "summary",
+    "serviceTier": "service_tier",
+}
+_ONLY_FOR_A_NEW_THREAD: tuple[raw.ExecOptionsName, ...] = ("ephemeral", "worktree")
 _NEVER: raw.AskForApproval = "never"
 _ON_REQUEST: raw.AskForApproval = "on-request"
 _UNTRUSTED: raw.AskForApproval = "untrusted"
@@ -144,10 +149,21 @@ def refuse_unheard_policy(decided: Choice, chosen: Choice) -> None:
         )
 
 
-def refuse_new_summary(decided: Choice, had: Choice) -> None:
-    """Whatever its options say, exec resumes a thread with the summary that is stored."""
-    if decided.settings.get("summary") != had.settings.get("summary"):
-        raise ValidationError(
-            "codex exec keeps the summary that a thread was started with; pass summary= to "
-            "thread_start() or thread_fork(), or use Codex"
-        )
+def refuse_thread_settings(decided: Choice, had: Choice) -> None:
+    """Whatever its options say, exec resumes a thread with the summary and tier that are stored."""
+    for name, option in _ONLY_FOR_A_THREAD.items():
+        if decided.settings.get(name) != had.settings.get(name):
+            raise ValidationError(
+                f"codex exec cannot change the {option} for one turn; set it with "
+                "thread.configure(), or use Codex"
+            )
+
+
+def refuse_on_stored_thread(options: Options) -> None:
+    """Exec would store an ephemeral turn like any other, with its options."""
+    for name in _ONLY_FOR_A_NEW_THREAD:
+        if options.get(name):
+            raise ValidationError(
+                f"{name} cannot take effect on a stored thread; use "
+                f"thread_fork(thread.id, {name}=True)"
+            )

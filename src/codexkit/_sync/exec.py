@@ -10,13 +10,13 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, Self, TypeVar, Unpack, cast, overload
 
 from .._core.process import exec_turn
-from .._core.runtime.signals import Queue
+from .._core.runtime.signals import Future, Queue
 from .._core.turns.companions import Companion
 from .._core.turns.life import LiveTurns, Observers
 from .._core.wire.config_keys import ORIGINATOR_VARIABLE
 from .._core.wire.decoding import exec_event
 from .._core.wire.framing import MAX_MESSAGE_SIZE
-from .._inputs.exec_options import Options, checked_options
+from .._inputs.exec_options import Options, checked_options, choice_in
 from .._inputs.options import count, over_defaults
 from .._inputs.prompts import encode_prompt
 from .._inputs.turn_arguments import review_target, structured
@@ -57,6 +57,7 @@ class CodexExec(threaded.Entered):
         self._limit = count(max_message_size, "max_message_size")
         self._turns: LiveTurns[exec_turn.ExecTurn] = LiveTurns()
         self._observers = Observers([self._turns])
+        self._storing: set[Future[None]] = set()
         # Two objects for one stored thread share a queue, since only one process can have it.
         self._queues: weakref.WeakValueDictionary[str, Queue] = weakref.WeakValueDictionary()
 
@@ -68,7 +69,9 @@ class CodexExec(threaded.Entered):
 
     def close(self) -> None:
         """Stop whatever is still running."""
-        self._children.close(lambda: [own.cleaned_up for own in self._turns.newest_first()])
+        self._children.close(
+            lambda: [*(own.cleaned_up for own in self._turns.newest_first()), *self._storing]
+        )
 
     @property
     def closed(self) -> bool:
@@ -94,6 +97,7 @@ class CodexExec(threaded.Entered):
         found = self._find(thread_id, last, checked)
         state = ExecThreadState(self._launcher, checked, found)
         queue = self._shell.enter(lambda: self._queues.setdefault(found, Queue()))
+        self._store_choice(state, queue)
         return ExecThread(self, state, queue, on_event)
 
     def thread_fork(
@@ -114,6 +118,22 @@ class CodexExec(threaded.Entered):
             name: own for name, own in self._setup.defaults.items() if name in _FOR_ANY
         }
         return checked_options(over_defaults(defaults, options))
+
+    def _store_choice(self, state: ExecThreadState, queue: Queue) -> None:
+        """Behind a turn that is running, this goes on after it has returned."""
+        if self.closed or not any(choice_in(state.unstored)):
+            return
+        from .._system.write_back import store_choice
+
+        def start() -> Future[None] | None:
+            is_busy = queue.busy
+            work = self._shell.start(store_choice(self._shell, self._launcher, state, queue.slot()))
+            self._storing.add(work)
+            work.then(lambda: self._storing.discard(work))
+            return None if is_busy else work
+
+        if work := self._shell.enter(start):
+            self._shell.wait(work)
 
     def _find(self, wanted: str | None, last: bool, options: Options) -> str:
         """Given a name or `--last` that matches nothing, codex would start a new thread."""
@@ -301,7 +321,7 @@ class ExecThread:
         tracking = self._client._setup.tracking(options.pop("track_changes", None))
         on_event, items = _take_watcher(options), encode_prompt(prompt)
         own = checked_options(options)
-        if tracking and (self._state.options | own).get("worktree"):
+        if tracking and (self._state.unstored | own).get("worktree"):
             raise ValidationError("track_changes cannot follow Codex into a new worktree")
         plan = ExecPlan(self._client._launcher, self._state, own, items)
         companions = tracking + self._companions(on_event, items)
@@ -343,6 +363,7 @@ class ExecThread:
         on_event = _take_watcher(options)
         self._state.configure(checked_options(options))
         self._on_event = on_event or self._on_event
+        self._client._store_choice(self._state, self._queue)
 
     def close(self) -> None:
         """Stop its turns."""

@@ -12,7 +12,7 @@ from codexkit_protocol import cli, types
 from .._core.process.plan import AgentWork, HookAddress, Prepared
 from .._core.runtime.host import Launch
 from .._core.turns import access
-from .._core.turns.access import Choice, Sandbox
+from .._core.turns.access import Choice
 from .._core.turns.companions import Setting
 from .._core.wire import config_keys as keys, hook_facts, prose
 from .._core.wire.framing import encode, plain
@@ -24,7 +24,7 @@ from ..inputs import LocalImageInput
 from ..usage import Usage
 from . import notes, rollouts, user_config
 from .exec_files import ExecFiles
-from .exec_thread import ExecThreadState
+from .exec_thread import ExecThreadState, Lasting
 from .launcher import Launcher
 
 if TYPE_CHECKING:
@@ -85,7 +85,7 @@ class ExecPlan:
         with rollouts.opened(thread.path) as rollout:
             self._start = rollout.size
         options = self._decided_options()
-        config = self._config(options)
+        config = self._origin.config(options)
         is_stored = self._is_stored(options)
         if self._review is not None or keys.lookup(config, keys.HOOKS_ON) is False:
             hooks = None
@@ -102,7 +102,9 @@ class ExecPlan:
         before = thread.total() if self._review is None else None
         if thread.id is not None and self._to_note:  # Codex stores the options before it speaks.
             self.note_lasting_options()
-        setting = Setting(self._folder(options), config.get(keys.MODEL), config.get(keys.PROVIDER))
+        setting = Setting(
+            self._origin.folder(options), config.get(keys.MODEL), config.get(keys.PROVIDER)
+        )
         return Prepared(launch, command.words, config, before, is_stored, setting)
 
     def _is_stored(self, options: Options) -> bool:
@@ -111,48 +113,28 @@ class ExecPlan:
     def _decided_options(self) -> Options:
         origin, own = self._origin, self._own
         self._chosen = origin.unstored
-        lasting, self._has_old_note = origin.lasting(self._chosen)
+        lasting, found = origin.lasting(self._chosen)
+        self._has_old_note = found.has_note
         origin.refuse_new_instructions(own.get("config", {}).get(keys.DEVELOPER_INSTRUCTIONS))
-        decided = access.decide(choice_in(own), lasting)
-        exec_options.refuse_unheard_policy(decided, choice_in(layered(self._chosen, own)))
+        decided, new = access.decide(choice_in(own), lasting), layered(self._chosen, own)
+        exec_options.refuse_unheard_policy(decided, choice_in(new))
         options = exec_options.granting(layered(origin.options, own), decided)
+        options["worktree"] = new.get("worktree")  # Later turns stay in the one that was made.
         is_stored = self._is_stored(options)
-        if is_stored or self._thread.id:
-            exec_options.refuse_new_summary(decided, lasting)
+        if self._thread.path:
+            exec_options.refuse_on_stored_thread(new)
+        if is_stored:
+            had = found.choice if self._thread.path else lasting
+            exec_options.refuse_thread_settings(decided, had)
         if options.pop("trust_project", False):
-            options["config"] = access.trusting(options["config"], self._folder(options))
+            options["config"] = access.trusting(options["config"], self._origin.folder(options))
         # A goal would be cut off with this process, and would start unasked with the next.
         options["config"] = keys.layered(options["config"], {keys.GOALS: False})
         # Codex also stores the approval policy "never" for every exec turn.
         loses_policy = lasting.settings.get("approvalPolicy") not in (None, "never")
         if is_stored and (loses_policy or self.has_options_that_stick):
-            self._to_note = self._whole(lasting)
+            self._to_note = origin.whole(lasting)
         return options
-
-    def _whole(self, lasting: Choice) -> Choice:
-        """With what the configuration adds now, so that a later change to that widens nothing."""
-        options = self._origin.options
-        config = self._config(options)
-        if not (self._origin.id or self._origin.source):
-            lasting = access.decide(
-                lasting, user_config.for_new_thread(config, self._folder(options))
-            )
-        if lasting.sandbox and lasting.sandbox.mode:
-            workspace = access.of_config(config).workspace | lasting.workspace
-            policy = access.policy_of(lasting.sandbox.mode, plain(workspace))
-            lasting = lasting._replace(sandbox=Sandbox(policy=policy))
-        return lasting._replace(settings={"summary": None, **lasting.settings})
-
-    def _folder(self, options: Options) -> str:
-        return options.get("cwd") or self.launcher.cwd or os.getcwd()
-
-    def _config(self, options: Options) -> dict[str, Any]:
-        home = None if options.get("ignore_user_config") else self.launcher.home
-        overrides = keys.layered(self.launcher.config, options.get("config"))
-        config = user_config.read(home, self._folder(options), options.get("profile"), overrides)
-        if options.get("oss"):
-            config[keys.PROVIDER] = options.get("local_provider") or "oss"
-        return config
 
     def _launch(self, command: cli.Command, config: dict[str, Any]) -> Launch:
         launch = self.launcher.command(command)
@@ -196,12 +178,11 @@ class ExecPlan:
         except OSError as error:
             raise ValidationError(f"cannot record the thread's own sandbox: {error}") from None
 
-    def overwritten(self) -> tuple[str, Choice, dict[str, Any]] | None:
-        """If the turn has been stored with a note: its thread's id, the lasting settings, and the
-        configuration that they belong to."""
+    def overwritten(self) -> Lasting | None:
+        """What lasts for the thread, if this turn's options have been stored in its place."""
         if not (self._to_note and self._thread.id and self._thread.path):
             return None
-        return self._thread.id, self._to_note, self._config(self._origin.options)
+        return Lasting(self._thread.id, self._to_note, self._origin.config(self._origin.options))
 
     def stored_messages(self) -> list[raw.AgentMessageThreadItem]:
         with rollouts.opened(self._thread.path) as rollout:

@@ -1,29 +1,46 @@
 """What the exec route knows of one thread between its turns.
 
-Invariant: what the caller has chosen for the thread counts until a turn has stored it. From then on
+Invariant: what the caller has chosen for the thread counts until it has been stored. From then on
 the stored thread decides, since another client may have changed it.
 """
 
 from __future__ import annotations
 
+import os
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from .._core.turns import access, stored
-from .._core.turns.access import Choice
+from .._core.turns.access import Choice, Sandbox
+from .._core.turns.stored import StoredThread
 from .._core.wire import config_keys as keys
-from .._inputs.exec_options import Options, choice_in, layered, refuse_new_summary
+from .._core.wire.framing import plain
+from .._inputs.exec_options import (
+    Options,
+    choice_in,
+    layered,
+    refuse_on_stored_thread,
+    refuse_unheard_policy,
+)
 from ..errors import ProtocolError
 from ..usage import Usage
-from . import rollouts
+from . import rollouts, user_config
 from .launcher import Launcher
 from .stored_threads import StoredFiles
 
 
+class Lasting(NamedTuple):
+    """Settings that a stored thread should have, and the configuration that they belong to."""
+
+    thread_id: str
+    choice: Choice
+    config: Mapping[str, Any]
+
+
 class ExecThreadState:
-    """`source` is the thread that it forks. Only the turn that holds the thread's queue calls
-    the methods that read files."""
+    """`source` is the thread that it forks. Only whoever holds the thread's queue calls the
+    methods that read files."""
 
     def __init__(
         self,
@@ -33,7 +50,7 @@ class ExecThreadState:
         source: str | None = None,
     ) -> None:
         self._launcher, self.options, self.id, self.source = launcher, options, id_, source
-        self.unstored = options  # those that no turn has stored yet
+        self.unstored = options  # those that have not been stored yet
         self._is_found = bool(id_ or source)  # and has not yet been run by this client
         self._path: Path | None = None
         self._total: Usage | None = None
@@ -49,33 +66,70 @@ class ExecThreadState:
         self.unstored = layered(self.unstored, options)
 
     def take_id(self, thread_id: str, taken: Options) -> None:
-        """A turn has begun, with the options that were `unstored` when it was prepared."""
+        """Codex has stored the thread, with `taken`, which was `unstored` a moment ago."""
         if self.id not in (None, thread_id):
             raise ProtocolError(f"codex started the new thread {thread_id}, not {self.id}")
         self.id, self._is_found = thread_id, False
-        if self.unstored is taken:
-            self.unstored = {}
+        self.unstored = {name: own for name, own in self.unstored.items() if own != taken.get(name)}
 
-    def lasting(self, chosen: Options) -> tuple[Choice, bool]:
-        """What holds for a turn with no options of its own, and whether a note says so. It has no
-        sandbox where the configuration decides, and where the thread does not exist."""
+    def lasting(self, chosen: Options) -> tuple[Choice, StoredThread]:
+        """What holds for a turn with no options of its own, and what is stored. The first has no
+        sandbox where the configuration decides."""
         if not (earlier := self.id or self.source):
-            return choice_in(chosen), False
+            return choice_in(chosen), StoredThread()
         home, wanted = self._launcher.home, _instructions(chosen.get("config"))
         file = self.path if self.id else rollouts.find(home, earlier)
         if file is None:  # Codex will say that it does not exist.
-            return access.decide(choice_in(chosen), Choice(access.Sandbox("read-only"))), False
+            return access.decide(choice_in(chosen), Choice(Sandbox("read-only"))), StoredThread()
         found = StoredFiles(home).read(earlier, str(file), None)
         self.refuse_new_instructions(wanted)
         last = found.choice
         if self._is_found:
             last = access.narrowed(last, self._launcher.config)
         decided = access.decide(choice_in(chosen), last)
-        if self.id:
-            refuse_new_summary(decided, last)
         if decided.sandbox is None:
             raise access.unknown(earlier, "its file cannot be read")
-        return decided, found.has_note
+        return decided, found
+
+    def change(self, chosen: Options) -> Lasting | None:
+        """What to store for these options; `None` if the thread has it, or has no file yet."""
+        if not (self.id and self.path):
+            return None
+        refuse_on_stored_thread(chosen)
+        decided, found = self.lasting(chosen)
+        refuse_unheard_policy(decided, choice_in(chosen))
+        wanted, had = self.whole(decided), found.choice
+        is_same = all(had.settings.get(name) == own for name, own in wanted.settings.items())
+        if is_same and wanted.sandbox == had.sandbox:
+            return None
+        return Lasting(self.id, wanted, self.config(self.options))
+
+    def whole(self, lasting: Choice) -> Choice:
+        """With what the configuration adds now, so that a later change to that widens nothing."""
+        config = self.config(self.options)
+        if not (self.id or self.source):
+            configured = user_config.for_new_thread(config, self.folder(self.options))
+            lasting = access.decide(lasting, configured)
+        if lasting.sandbox and lasting.sandbox.mode:
+            workspace = access.of_config(config).workspace | lasting.workspace
+            policy = access.policy_of(lasting.sandbox.mode, plain(workspace))
+            lasting = lasting._replace(sandbox=Sandbox(policy=policy))
+        settings: dict[access.Name, Any] = {"summary": None, **lasting.settings}
+        if self.unstored.get("worktree"):  # Its folder will be the one that Codex makes.
+            settings.pop("cwd", None)
+        return lasting._replace(settings=settings)
+
+    def folder(self, options: Options) -> str:
+        return options.get("cwd") or self._launcher.cwd or os.getcwd()
+
+    def config(self, options: Options) -> dict[str, Any]:
+        """What a turn with these options runs with."""
+        home = None if options.get("ignore_user_config") else self._launcher.home
+        overrides = keys.layered(self._launcher.config, options.get("config"))
+        config = user_config.read(home, self.folder(options), options.get("profile"), overrides)
+        if options.get("oss"):
+            config[keys.PROVIDER] = options.get("local_provider") or "oss"
+        return config
 
     def refuse_new_instructions(self, wanted: str | None) -> None:
         earlier = self.id or self.source

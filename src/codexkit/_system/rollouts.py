@@ -262,6 +262,7 @@ def _choice(record: Any) -> Choice:
             "modelProvider": record.get("model_provider_id"),
             "effort": record.get("reasoning_effort") or record.get("effort"),
             "summary": record.get("reasoning_summary"),
+            "serviceTier": record.get("service_tier"),
             "approvalPolicy": record["approval_policy"],
             "approvalsReviewer": record.get("approvals_reviewer"),
         }

@@ -100,9 +100,14 @@ def choice_in(options: Mapping[Any, Any]) -> Choice:
     named: raw.ThreadStartParams = given
     settings: Settings = given
     sandbox = Sandbox(named.get("sandbox"), settings.get("sandboxPolicy"), named.get("permissions"))
-    stated = {name: options[name] for name in access.NAMES if options.get(name) is not None}
+    stated = {name: options[name] for name in access.NAMES if _states(options, name)}
     own = Choice(sandbox if any(sandbox) else None, stated)
     return access.over_config(own, named.get("config"))
+
+
+def _states(options: Mapping[Any, Any], name: access.Name) -> bool:
+    """Only the tier takes null as a value."""
+    return options.get(name) is not None or (name == "serviceTier" and name in options)
 
 
 def whole_choice(lasting: Settings) -> Choice:
@@ -179,15 +184,13 @@ def _moved(current: Settings, folder: str | None) -> list[raw.ThreadEnvironment]
 
 
 def changed(params: Mapping[Any, Any], current: Settings) -> Settings:
-    """The part of `params`, but for the sandbox, that would change the thread. Only the tier
-    takes null as a value."""
-    tier: Name = "serviceTier"
+    """The part of `params`, but for the sandbox, that would change the thread."""
     return {
         key: value
         for key, value in without_sandbox(params).items()
         if (key in CHANGEABLE or key == WORKSPACE_ROOTS)
         and value != current.get(key)
-        and (value is not None or key == tier)
+        and _states(params, key)
     }
 
 

@@ -1,4 +1,4 @@
-"""Decides what a turn runs with, for every route: its access, and its model, effort and summary.
+"""Decides what a turn runs with, for every route: its access, and its model's settings.
 
 The turn's own option comes first, then what was last chosen for its thread. The user's
 configuration counts only for a new thread, and for the details of a mode that the caller names.
@@ -31,6 +31,7 @@ CONFIG_KEYS: dict[Name, str] = {
     "modelProvider": keys.PROVIDER,
     "effort": keys.EFFORT,
     "summary": keys.SUMMARY,
+    "serviceTier": keys.SERVICE_TIER,
 }
 NAMES: tuple[Name, ...] = (*CONFIG_KEYS, "cwd")
 
