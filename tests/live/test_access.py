@@ -209,6 +209,21 @@ def test_a_choice_on_exec_lasts_though_no_turn_follows(api, model, other, reach,
     assert model.requests[-1].body["reasoning"]["effort"] == "high"
 
 
+def test_a_profile_file_on_exec_narrows_a_stored_thread_and_never_widens_it(
+    api, model, other, reach
+):
+    (model.codex_home / "narrow.config.toml").write_text('sandbox_mode = "read-only"')
+    (model.codex_home / "wide.config.toml").write_text(FULL_ACCESS)
+    with api.CodexExec() as runner:
+        thread = runner.thread_start(sandbox=WRITE)
+        turns = [reach(thread, profile=name) for name in ("narrow", "wide", "narrow", None)]
+        assert turns == ["read-only", WRITE, "read-only", WRITE]
+        assert reach(runner.thread_fork(thread.id, profile="narrow")) == "read-only"
+        assert reach(runner.thread_resume(thread.id, profile="wide")) == WRITE
+        runner.thread_resume(thread.id, profile="narrow")
+    assert reach(other.thread_resume(thread.id)) == "read-only"
+
+
 def test_nothing_ephemeral_on_exec_reaches_a_stored_thread(api, model, other, reach):
     passing = {"sandbox": FULL, "ephemeral": True}
     with api.CodexExec() as runner:

@@ -121,7 +121,7 @@ class CodexExec(threaded.Entered):
 
     def _store_choice(self, state: ExecThreadState, queue: Queue) -> None:
         """Behind a turn that is running, this goes on after it has returned."""
-        if self.closed or not any(choice_in(state.unstored)):
+        if self.closed or not (any(choice_in(state.unstored)) or "profile" in state.unstored):
             return
         from .._system.write_back import store_choice
 

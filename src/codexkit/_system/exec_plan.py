@@ -116,7 +116,7 @@ class ExecPlan:
         lasting, found = origin.lasting(self._chosen)
         self._has_old_note = found.has_note
         origin.refuse_new_instructions(own.get("config", {}).get(keys.DEVELOPER_INSTRUCTIONS))
-        decided, new = access.decide(choice_in(own), lasting), layered(self._chosen, own)
+        decided, new = origin.decide(own, lasting), layered(self._chosen, own)
         exec_options.refuse_unheard_policy(decided, choice_in(new))
         options = exec_options.granting(layered(origin.options, own), decided)
         options["worktree"] = new.get("worktree")  # Later turns stay in the one that was made.

@@ -86,10 +86,15 @@ class ExecThreadState:
         last = found.choice
         if self._is_found:
             last = access.narrowed(last, self._launcher.config)
-        decided = access.decide(choice_in(chosen), last)
+        decided = self.decide(chosen, last)
         if decided.sandbox is None:
             raise access.unknown(earlier, "its file cannot be read")
         return decided, found
+
+    def decide(self, options: Options, older: Choice) -> Choice:
+        """The file that `profile` names may narrow an older choice, but never widens it."""
+        profile = user_config.of_profile(self._launcher.home, options.get("profile"))
+        return access.decide(choice_in(options), access.narrowed(older, profile))
 
     def change(self, chosen: Options) -> Lasting | None:
         """What to store for these options; `None` if the thread has it, or has no file yet."""

@@ -23,9 +23,7 @@ def read(
     home: str | None, folder: str, profile: str | None, overrides: Mapping[str, Any]
 ) -> dict[str, Any]:
     """With no `home`, the user's own file is left out. A project's files count if it is trusted."""
-    paths = [Path(home, keys.USER_FILE)] if home else []
-    paths += [Path(home, keys.PROFILE_FILE.format(profile=profile))] if home and profile else []
-    files = [*map(_table, paths)]
+    files = [_table(Path(home, keys.USER_FILE)), of_profile(home, profile)] if home else []
     if _is_trusted(keys.layered(*files, overrides), folder):
         for parent in reversed(_up_to_repository(folder)):
             project = _table(parent / keys.PROJECT_FOLDER / keys.USER_FILE)
@@ -34,6 +32,10 @@ def read(
                 {k: v for k, v in project.items() if k not in (keys.PROVIDER, keys.PROVIDERS)}
             )
     return keys.layered(*files, overrides)
+
+
+def of_profile(home: str, profile: str | None) -> dict[str, Any]:
+    return _table(Path(home, keys.PROFILE_FILE.format(profile=profile))) if profile else {}
 
 
 def _up_to_repository(folder: str) -> list[Path]:

@@ -75,7 +75,7 @@ def decide(*newest_first: Choice) -> Choice:
 
 
 def narrowed(stored: Choice, overrides: Mapping[str, Any]) -> Choice:
-    """A client's own `config=` may narrow a stored thread that it opens, but never widens it."""
+    """With the sandbox of these overrides, if that is the narrower one."""
     wanted = of_config(overrides).sandbox
     mode, had = wanted and wanted.mode, stored.sandbox and stored.sandbox.nearest_mode
     if mode == "read-only" or (
