@@ -15,8 +15,9 @@ from hypothesis import settings
 from codexkit.testing import ScriptedModel
 from codexkit_protocol import CODEX_VERSION
 from generator import releases
+from tests.support.access import FULL, WRITE
 from tests.support.clients import AsyncApi, SyncApi
-from tests.support.obedient import FULL_ACCESS, configure, obedient
+from tests.support.obedient import FULL_ACCESS, configure, obedient, writable
 from tests.support.servers import RemoteServer
 from tests.support.waiting import eventually
 
@@ -143,3 +144,25 @@ def outside():
 def local(api):
     with api.Codex() as client:
         yield client
+
+
+@pytest.fixture
+def reach(model, outside):
+    """The widest mode that a turn's writes show."""
+
+    def tried(thread, **options):
+        written = writable(thread, model.workspace, outside, **options)
+        return ["read-only", WRITE, FULL][len(written)]
+
+    return tried
+
+
+@pytest.fixture(params=["Codex", "CodexExec", "remote"])
+def other(request, api, model):
+    """A client of each route, for a thread that another has stored."""
+    if request.param != "remote":
+        with api.make(request.param) as client:
+            yield client
+    else:
+        with RemoteServer(model) as server, api.connect(server.url, server.token) as client:
+            yield client
