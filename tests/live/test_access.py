@@ -164,6 +164,17 @@ def test_a_turns_summary_ends_with_it(codex, model, name):
     assert (own, last) == ("detailed", first)
 
 
+@pytest.mark.parametrize("is_default", [False, True])
+def test_an_ephemeral_fork_has_its_sources_history_and_access_and_is_not_stored(
+    api, route, model, reach, is_default
+):
+    source, option = stored(api, sandbox=WRITE), {"ephemeral": True}
+    with api.make(route, defaults=option if is_default else {}) as client:
+        assert reach(client.thread_fork(source, **({} if is_default else option))) == WRITE
+    assert "Hello" in str(model.requests[-1].body["input"])
+    assert len([*model.codex_home.glob("sessions/**/*.jsonl")]) == 1
+
+
 def test_a_stored_thread_keeps_its_summary_and_tier_until_others_are_chosen(api, other, model):
     thread_id = stored(api, summary="concise", service_tier="flex")
     other.thread_fork(thread_id).run("Two")

@@ -179,7 +179,7 @@ class AsyncCodex(aio.Entered):
         self, thread_id: str, **options: Unpack[hints.ForkOptions]
     ) -> AsyncThread:
         """A new thread with a copy of this one's history. See `codexkit.options.ForkOptions`."""
-        fork = checked_id(thread_id), *self._openings.of_stored("ThreadForkOptions", options)
+        fork = checked_id(thread_id), *self._openings.forking(options)
         thread = await self._shell.perform(lambda: self._server.fork_thread(*fork))
         return AsyncThread(self._link, thread)
 

@@ -16,7 +16,7 @@ from .._core.wire.config_keys import ORIGINATOR_VARIABLE
 from .._core.wire.decoding import exec_event
 from .._core.wire.framing import MAX_MESSAGE_SIZE
 from .._inputs.exec_options import Options, checked_options, choice_in
-from .._inputs.options import count, over_defaults
+from .._inputs.options import count, for_fork, over_defaults
 from .._inputs.prompts import encode_prompt
 from .._inputs.turn_arguments import review_target, structured
 from .._io import aio
@@ -107,7 +107,8 @@ class AsyncCodexExec(aio.Entered):
         **options: Unpack[hints.ExecThreadOptions],
     ) -> AsyncExecThread:
         """A new thread, whose first turn copies the history of that one."""
-        on_event, checked = _take_watcher(options), self._of_stored(options)
+        on_event = _take_watcher(options)
+        checked = self._of_stored(over_defaults(for_fork(self._setup.defaults), options))
         source = await self._find(thread_id, last, checked)
         state = ExecThreadState(self._launcher, checked, source=source)
         return AsyncExecThread(self, state, Queue(), on_event)

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 from .._core.server import opening
 from .._core.server.handlers import GUARDS, Handlers
 from .._core.server.opening import Opening
-from .._inputs.options import encode_options, over_defaults
+from .._inputs.options import encode_options, for_fork, over_defaults
 from ..errors import ValidationError
 from .callbacks import split_callbacks
 
@@ -52,6 +52,9 @@ class Openings:
         params, handlers = self._encode(kind, options)
         handlers.fall_back_on(self._handlers)
         return params, handlers
+
+    def forking(self, options: Mapping[str, Any]) -> tuple[Any, Handlers]:
+        return self.of_stored("ThreadForkOptions", over_defaults(for_fork(self._defaults), options))
 
     def with_default_servers(self, options: dict[Any, Any]) -> dict[Any, Any]:
         """Codex does not store a thread's MCP servers, and a session should not lose them."""

@@ -82,6 +82,11 @@ def check_among(names: Collection[str], options: Mapping[str, Any], listed_in: s
             raise UnknownOptionError(f"unknown option {name!r}; {hint}")
 
 
+def for_fork(defaults: Mapping[str, Any]) -> dict[str, Any]:
+    """A client that stores no new thread stores no fork. The rest comes from the fork's source."""
+    return {"ephemeral": True} if defaults.get("ephemeral") else {}
+
+
 def over_defaults(defaults: Mapping[str, Any], options: Mapping[str, Any]) -> dict[str, Any]:
     """Each option replaces whichever defaults say the same thing, but `config` is merged."""
     if not defaults:

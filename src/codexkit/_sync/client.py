@@ -176,7 +176,7 @@ class Codex(threaded.Entered):
 
     def thread_fork(self, thread_id: str, **options: Unpack[hints.ForkOptions]) -> Thread:
         """A new thread with a copy of this one's history. See `codexkit.options.ForkOptions`."""
-        fork = checked_id(thread_id), *self._openings.of_stored("ThreadForkOptions", options)
+        fork = checked_id(thread_id), *self._openings.forking(options)
         thread = self._shell.perform(lambda: self._server.fork_thread(*fork))
         return Thread(self._link, thread)
 

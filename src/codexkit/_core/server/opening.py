@@ -189,7 +189,8 @@ async def _requesting(
         and await services.link.features.has_field(method, settings.WORKSPACE_ROOTS)
     ):  # Codex would bring back each root that the thread has had.
         params.setdefault("runtimeWorkspaceRoots", [wanted["cwd"]])
-    if method == RESUME and await services.link.features.has_field(RESUME, "excludeTurns"):
+    is_bare = method == RESUME or options.get("ephemeral")  # Codex demands it of such a fork.
+    if is_bare and await services.link.features.has_field(method, "excludeTurns"):
         params.setdefault("excludeTurns", True)
     return params
 
