@@ -29,6 +29,7 @@ Row = tuple[str, str, int]
 FEATURES: list[Row] = [
     ("WebSocket, {:,} deltas", "features run websocket", 2000),
     ("exec, turns: {:,}", "features run exec", 1),
+    ("The same, each with an option: {:,}", "features run exec_options", 1),
     ("{:,} tool calls", "features run tools", 10),
     ("{:,} approvals", "features run approvals", 10),
     ("Structured output, {:,} values", "features run output", 2000),

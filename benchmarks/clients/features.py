@@ -44,7 +44,7 @@ async def count(values: Any) -> int:
 
 
 async def run(feature: str, flavour: str, size: str) -> dict[str, float] | None:
-    kind = getattr(codexkit, flavour + ("CodexExec" if feature == "exec" else "Codex"))
+    kind = getattr(codexkit, flavour + ("CodexExec" if feature.startswith("exec") else "Codex"))
     if feature == "websocket":
         client = kind.connect(os.environ["BENCH_URL"])
     else:
@@ -78,10 +78,11 @@ async def _work(client: Any, feature: str, size: int) -> dict[str, float] | None
         assert len(result.items) == size + 2
     elif feature == "output":
         assert len((await done(client.run(f"rows {size}", output=Rows))).output.rows) == size
-    elif feature == "exec":
+    elif feature.startswith("exec"):
         thread = await done(client.thread_start())
+        options = {"effort": "high"} if feature == "exec_options" else {}
         for _ in range(size):
-            assert (await done(thread.run("hello"))).final_response == "ok"
+            assert (await done(thread.run("hello", **options))).final_response == "ok"
     else:
         word = "large" if feature == "replay_large" else "deltas"
         turn = (await done(client.thread_start())).turn(f"{word} {size}")
