@@ -64,7 +64,7 @@ class ExecPlan:
         self._start = 0  # where this turn's lines begin in the stored thread
         self._unread: int | None = None
         self._began_ms = 0.0
-        self._chosen: Options = {}  # for the thread, and not stored before this turn
+        self._taken = 0  # how many of the thread's choices this turn knows of
         self._to_note: Choice | None = None
         self._has_old_note = False
 
@@ -77,7 +77,7 @@ class ExecPlan:
         return not self._own.keys() <= _HARMLESS
 
     def name_thread(self, thread_id: str) -> None:
-        self._thread.take_id(thread_id, self._chosen)
+        self._thread.take_id(thread_id, self._taken)
 
     def prepare(self, hooks: HookAddress | None) -> Prepared:
         thread = self._thread
@@ -112,11 +112,11 @@ class ExecPlan:
 
     def _decided_options(self) -> Options:
         origin, own = self._origin, self._own
-        self._chosen = origin.unstored
-        lasting, found = origin.lasting(self._chosen)
+        self._taken, chosen = len(origin.choices), origin.unstored
+        lasting, found = origin.lasting(chosen)
         self._has_old_note = found.has_note
         origin.refuse_new_instructions(own.get("config", {}).get(keys.DEVELOPER_INSTRUCTIONS))
-        decided, new = origin.decide(own, lasting), layered(self._chosen, own)
+        decided, new = origin.decide(own, lasting), layered(chosen, own)
         exec_options.refuse_unheard_policy(decided, choice_in(new))
         options = exec_options.granting(layered(origin.options, own), decided)
         options["worktree"] = new.get("worktree")  # Later turns stay in the one that was made.

@@ -6,6 +6,7 @@ the stored thread decides, since another client may have changed it.
 
 from __future__ import annotations
 
+import functools
 import os
 from collections.abc import Mapping
 from pathlib import Path
@@ -50,7 +51,8 @@ class ExecThreadState:
         source: str | None = None,
     ) -> None:
         self._launcher, self.options, self.id, self.source = launcher, options, id_, source
-        self.unstored = options  # those that have not been stored yet
+        self.choices = [options]  # the oldest first
+        self._stored = 0  # how many of them
         self._is_found = bool(id_ or source)  # and has not yet been run by this client
         self._path: Path | None = None
         self._total: Usage | None = None
@@ -61,16 +63,19 @@ class ExecThreadState:
             self._path = rollouts.find(self._launcher.home, self.id)
         return self._path if self.id else None
 
+    @property
+    def unstored(self) -> Options:
+        return functools.reduce(layered, self.choices[self._stored :], {})
+
     def configure(self, options: Options) -> None:
         self.options = layered(self.options, options)
-        self.unstored = layered(self.unstored, options)
+        self.choices.append(options)
 
-    def take_id(self, thread_id: str, taken: Options) -> None:
-        """Codex has stored the thread, with `taken`, which was `unstored` a moment ago."""
+    def take_id(self, thread_id: str, taken: int) -> None:
+        """Codex has stored the thread, with this many of the choices."""
         if self.id not in (None, thread_id):
             raise ProtocolError(f"codex started the new thread {thread_id}, not {self.id}")
-        self.id, self._is_found = thread_id, False
-        self.unstored = {name: own for name, own in self.unstored.items() if own != taken.get(name)}
+        self.id, self._is_found, self._stored = thread_id, False, taken
 
     def lasting(self, chosen: Options) -> tuple[Choice, StoredThread]:
         """What holds for a turn with no options of its own, and what is stored. The first has no
@@ -157,7 +162,7 @@ class ExecThreadState:
             return None
         if reported is None and was_first_turn and self.path is None:
             # It was stopped before anything was stored.
-            self.id, self.unstored = None, self.options
+            self.id, self._stored = None, 0
             return None
         with rollouts.opened(None if reported else self.path) as rollout:
             self._total = reported or rollout.total()

@@ -48,10 +48,10 @@ class WriteBack(Companion):
 async def store_choice(host: Host, launcher: Launcher, thread: ExecThreadState, slot: Slot) -> None:
     """So that other clients get what was chosen for the thread, even if no turn follows."""
     async with slot:
-        chosen = thread.unstored
+        taken, chosen = len(thread.choices), thread.unstored
         try:
             if await _store(host, launcher, lambda: thread.change(chosen)) and thread.id:
-                thread.take_id(thread.id, chosen)
+                thread.take_id(thread.id, taken)
         except ValidationError:
             pass  # The thread's next turn raises it.
         except _FAILURES as error:
