@@ -115,7 +115,7 @@ class ExecPlan:
         self._taken, chosen = len(origin.choices), origin.unstored
         lasting, found = origin.lasting(chosen)
         self._has_old_note = found.has_note
-        origin.refuse_new_instructions(own.get("config", {}).get(keys.DEVELOPER_INSTRUCTIONS))
+        origin.refuse_new_instructions(own)
         decided, new = origin.decide(own, lasting), layered(chosen, own)
         exec_options.refuse_unheard_policy(decided, choice_in(new))
         options = exec_options.granting(layered(origin.options, own), decided)

@@ -63,6 +63,12 @@ class ExecThreadState:
             self._path = rollouts.find(self._launcher.home, self.id)
         return self._path if self.id else None
 
+    def _history_file(self) -> Path | None:
+        """Its own, or until a fork has an id, that of its source."""
+        if self.source and not self.id:
+            return rollouts.find(self._launcher.home, self.source)
+        return self.path
+
     @property
     def unstored(self) -> Options:
         return functools.reduce(layered, self.choices[self._stored :], {})
@@ -82,18 +88,16 @@ class ExecThreadState:
         sandbox where the configuration decides."""
         if not (earlier := self.id or self.source):
             return choice_in(chosen), StoredThread()
-        home, wanted = self._launcher.home, _instructions(chosen.get("config"))
-        file = self.path if self.id else rollouts.find(home, earlier)
-        if file is None:  # Codex will say that it does not exist.
+        if (file := self._history_file()) is None:  # Codex will say that it does not exist.
             return access.decide(choice_in(chosen), Choice(Sandbox("read-only"))), StoredThread()
-        found = StoredFiles(home).read(earlier, str(file), None)
-        self.refuse_new_instructions(wanted)
+        found = StoredFiles(self._launcher.home).read(earlier, str(file), None)
+        self.refuse_new_instructions(chosen)
         last = found.choice
         if self._is_found:
             last = access.narrowed(last, self._launcher.config)
         decided = self.decide(chosen, last)
         if decided.sandbox is None:
-            raise access.unknown(earlier, "its file cannot be read")
+            raise access.unknown(earlier)
         return decided, found
 
     def decide(self, options: Options, older: Choice) -> Choice:
@@ -141,7 +145,8 @@ class ExecThreadState:
             config[keys.PROVIDER] = options.get("local_provider") or "oss"
         return config
 
-    def refuse_new_instructions(self, wanted: str | None) -> None:
+    def refuse_new_instructions(self, options: Options) -> None:
+        wanted = options.get("config", {}).get(keys.DEVELOPER_INSTRUCTIONS)
         earlier = self.id or self.source
         while wanted and earlier:
             found = StoredFiles(self._launcher.home).read(earlier, None, wanted)
@@ -152,9 +157,9 @@ class ExecThreadState:
 
     def total(self) -> Usage | None:
         """Its tokens so far, with those of the thread that it forks."""
-        if not (earlier := self.id or self.source):
+        if not (self.id or self.source):
             return Usage()
-        with rollouts.opened(self.path or rollouts.find(self._launcher.home, earlier)) as rollout:
+        with rollouts.opened(self._history_file()) as rollout:
             return rollout.total() or self._total
 
     def conclude(self, reported: Usage | None, was_first_turn: bool) -> Usage | None:
@@ -167,7 +172,3 @@ class ExecThreadState:
         with rollouts.opened(None if reported else self.path) as rollout:
             self._total = reported or rollout.total()
         return self._total
-
-
-def _instructions(config: Mapping[str, Any] | None) -> str | None:
-    return (config or {}).get(keys.DEVELOPER_INSTRUCTIONS)

@@ -247,7 +247,7 @@ class ExecTurn(Turn):
             self._missing_mcp_servers[server] = provider.mcp_warning(server, self._scrub(error))
 
     def _junk(self, line: bytes) -> None:
-        shown = self._scrub(line[:2000].decode(errors="replace"))[:200]
+        shown = log.excerpt(line, self._plan.launcher.secrets)
         self._warn(f"codex exec wrote a line that is not JSON: {shown!r}")
 
     def _scrub(self, text: str) -> str:

@@ -192,7 +192,7 @@ class Peer:
             self._listener.on_notifications(messages[start:] if start else messages)
 
     def receive_junk(self, line: bytes) -> None:
-        shown = self.scrub(line[:2000].decode(errors="replace"))[:200]
+        shown = log.excerpt(line, self._secrets)
         self._log.warning(f"codex sent a line that is not JSON: {shown!r}")
         reply = re.match(rb'\{"id":\s*(\d{1,18}),\s*"(result|error)"', line)
         request = self._requests.in_flight.get(int(reply[1])) if reply else None

@@ -24,6 +24,11 @@ def scrub(text: str, secrets: Iterable[str]) -> str:
     return text
 
 
+def excerpt(line: bytes, secrets: Iterable[str]) -> str:
+    """The start of a line. It is scrubbed before its last cut, which could halve a secret."""
+    return scrub(line[:2000].decode(errors="replace"), secrets)[:200]
+
+
 class Log:
     """`postpone` is for a shell that has a lock. It says whether it will write a record later."""
 

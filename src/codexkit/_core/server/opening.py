@@ -151,7 +151,7 @@ async def _load(
         last = access.decide(settings.choice_in(known.settings.lasting), last)
     decided = access.decide(chosen, last)
     if decided.sandbox is None and not (is_live and method == RESUME):
-        raise access.unknown(source, "its file cannot be read")
+        raise access.unknown(source)
     params = await _requesting(services, method, settings.without_sandbox(options), decided)
     params["threadId"] = source
     if is_live and method == RESUME:  # What the server has is newer than any file.

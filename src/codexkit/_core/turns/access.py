@@ -87,10 +87,10 @@ def narrowed(stored: Choice, overrides: Mapping[str, Any]) -> Choice:
     return stored
 
 
-def unknown(thread_id: str, reason: str) -> ValidationError:
+def unknown(thread_id: str) -> ValidationError:
     return ValidationError(
-        f"the sandbox of the stored thread {thread_id} cannot be known, because {reason}; "
-        "pass sandbox="
+        f"the sandbox of the stored thread {thread_id} cannot be known, because its file cannot "
+        "be read; pass sandbox="
     )
 
 
